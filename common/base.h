@@ -1,0 +1,27 @@
+/* The few macros and constants that every part of Shimmer uses. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/param.h> /* MIN, MAX */
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define CLAMP(value, low, high) MIN(MAX(value, low), high)
+#define DIVIDE_UP(value, unit) (((value) + (unit)-1) / (unit))
+#define ROUND_UP(value, unit) (DIVIDE_UP(value, unit) * (unit))
+#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define UNUSED __attribute__((unused))
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+/* A pixel is 0xffRRGGBB, which a little-endian machine stores as B, G, R, 255. */
+#define OPAQUE_BLACK 0xff000000U
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || __SIZEOF_POINTER__ != 8
+#error "Shimmer needs a 64-bit little-endian machine, such as x86-64 or aarch64"
+#endif
+
+typedef unsigned __int128 uint128_t;

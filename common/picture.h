@@ -1,0 +1,25 @@
+/* Pictures in ordinary memory, and fitting one into another. */
+#pragma once
+
+#include "common/base.h"
+
+struct picture {
+    uint32_t *pixels; /* row 0 first, with no gaps between rows */
+    int width, height;
+};
+
+struct rectangle {
+    int x, y, width, height;
+};
+
+static inline size_t picture_bytes(int width, int height)
+{
+    return (size_t)width * (size_t)height * sizeof(uint32_t);
+}
+
+/* The largest centred rectangle of the inner shape that fits in the outer size. */
+struct rectangle rectangle_fit(int inner_width, int inner_height, int width, int height);
+
+/* Scales a picture to fit `to`, keeping its shape, with black bars around it. Shrinking averages
+ * the pixels that merge; enlarging repeats them. */
+void picture_fit(const struct picture *to, const uint32_t *pixels, int width, int height);
