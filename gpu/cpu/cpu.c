@@ -1,0 +1,173 @@
+/* The CPU back end: choosing a tier for this processor, and its threads and memory. */
+#include "gpu/cpu/cpu.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FRAME_THREADS_MAX = 8 }; /* more would only wait for memory */
+
+struct tier {
+    const char *variant;
+    const struct tier_kernels *kernels;
+    bool (*runs_here)(void);
+    double escape_rate; /* of one thread, roughly */
+};
+
+static bool always(void)
+{
+    return true;
+}
+
+#ifdef __x86_64__
+static bool has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+static bool has_avx512(void)
+{
+    return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+}
+
+static const struct tier tiers[] = {
+    { "cpu:avx512", &kernels_avx512, has_avx512, 4e9 },
+    { "cpu:avx2", &kernels_avx2, has_avx2, 2e9 },
+    { "cpu:sse2", &kernels_baseline, always, 5e7 }, /* each fma() is a library call */
+};
+#else
+static const struct tier tiers[] = { { "cpu:baseline", &kernels_baseline, always, 5e8 } };
+#endif
+
+const char *cpu_variant(size_t index)
+{
+    return index < COUNT_OF(tiers) ? tiers[index].variant : NULL;
+}
+
+static const char *tier_name(const struct tier *tier)
+{
+    return tier->variant + strlen("cpu:");
+}
+
+static const struct tier *find_tier(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(tiers); i++)
+        if (tiers[i].runs_here() && (!name || strcmp(name, tier_name(&tiers[i])) == 0))
+            return &tiers[i];
+    return NULL;
+}
+
+static int usable_cores(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+static int cpu_open(const char *name, struct backend **out, struct error *err)
+{
+    const struct tier *tier = find_tier(name);
+    if (!tier)
+        return FAIL(err, -ENOTSUP, "this processor has no %s", name);
+    struct cpu_backend *cpu = calloc(1, sizeof *cpu);
+    if (!cpu)
+        return FAIL_MEMORY(err);
+
+    cpu->kernels = tier->kernels;
+    cpu->threads = usable_cores();
+    size_t threads = (size_t)cpu->threads;
+    cpu->base = (struct backend){
+        .band_bytes = MIB,
+        .life_depth = 1,
+        .escape_rate = tier->escape_rate * cpu->threads,
+        .escape_breadth = threads * ESCAPE_BATCH,
+        .escape_tile = threads * 16 * KIB,
+        .lattice_breadth = threads * 8,
+    };
+    snprintf(cpu->base.device, sizeof cpu->base.device, "%s, %d thread%s", tier_name(tier),
+             cpu->threads, cpu->threads == 1 ? "" : "s");
+    *out = &cpu->base;
+    return 0;
+}
+
+static void cpu_close(struct backend *backend)
+{
+    free(CONTAINER_OF(backend, struct cpu_backend, base));
+}
+
+static struct lane *cpu_lane_create(struct backend *backend, enum lane_kind kind)
+{
+    const struct cpu_backend *cpu = CONTAINER_OF(backend, struct cpu_backend, base);
+    struct cpu_lane *lane = malloc(sizeof *lane);
+    if (!lane)
+        return NULL;
+
+    /* If a sandbox forbids this, jobs merely compete with frames on equal terms. */
+    if (kind == LANE_JOBS)
+        pthread_setschedparam(pthread_self(), SCHED_IDLE, &(struct sched_param){ 0 });
+    int threads = kind == LANE_JOBS ? cpu->threads : MIN(cpu->threads, FRAME_THREADS_MAX);
+    *lane = (struct cpu_lane){ { backend, &cpu_ops }, cpu->kernels, team_create(threads - 1) };
+    if (!lane->team) {
+        free(lane);
+        return NULL;
+    }
+    return &lane->base;
+}
+
+static void cpu_lane_destroy(struct lane *lane)
+{
+    team_destroy(cpu_lane(lane)->team);
+    free(cpu_lane(lane));
+}
+
+static void cpu_wait(UNUSED struct lane *lane)
+{
+}
+
+static void *cpu_allocate(UNUSED struct lane *lane, size_t bytes, bool zeroed)
+{
+    return zeroed ? calloc(1, bytes) : malloc(bytes);
+}
+
+static void cpu_release(UNUSED struct lane *lane, void *memory)
+{
+    free(memory);
+}
+
+static void cpu_copy(UNUSED struct lane *lane, void *to, const void *from, size_t bytes)
+{
+    memcpy(to, from, bytes);
+}
+
+static void *cpu_map(UNUSED struct lane *lane, void *host, UNUSED size_t bytes)
+{
+    return host;
+}
+
+static void cpu_unmap(UNUSED struct lane *lane, UNUSED void *host)
+{
+}
+
+const struct backend_ops cpu_ops = {
+    .name = "cpu",
+    .open = cpu_open,
+    .close = cpu_close,
+    .lane_create = cpu_lane_create,
+    .lane_destroy = cpu_lane_destroy,
+    .wait = cpu_wait,
+    .allocate = cpu_allocate,
+    .release = cpu_release,
+    .upload = cpu_copy,
+    .download = cpu_copy,
+    .map = cpu_map,
+    .unmap = cpu_unmap,
+    .ripple = cpu_ripple,
+    .life_sow = cpu_life_sow,
+    .life_step = cpu_life_step,
+    .count_bits = cpu_count_bits,
+    .glow = cpu_glow,
+    .escape = cpu_escape,
+    .lattice = cpu_lattice,
+};

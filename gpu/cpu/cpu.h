@@ -1,0 +1,31 @@
+/* The CPU back end's own view of itself. Its work is done by the time each call returns. */
+#pragma once
+
+#include "gpu/cpu/team.h"
+#include "gpu/cpu/tier.h"
+
+struct cpu_backend {
+    struct backend base;
+    const struct tier_kernels *kernels;
+    int threads;
+};
+
+struct cpu_lane {
+    struct lane base;
+    const struct tier_kernels *kernels;
+    struct team *team;
+};
+
+static inline struct cpu_lane *cpu_lane(struct lane *lane)
+{
+    return CONTAINER_OF(lane, struct cpu_lane, base);
+}
+
+/* In share.c. */
+void cpu_ripple(struct lane *lane, const struct ripple_pass *pass);
+void cpu_life_sow(struct lane *lane, const struct sow_pass *pass);
+void cpu_life_step(struct lane *lane, const struct life_pass *pass);
+uint64_t cpu_count_bits(struct lane *lane, const uint32_t *words, size_t count);
+void cpu_glow(struct lane *lane, const struct glow_pass *pass);
+uint32_t cpu_escape(struct lane *lane, const struct escape_pass *pass);
+uint128_t cpu_lattice(struct lane *lane, const struct lattice_pass *pass);

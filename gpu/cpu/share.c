@@ -1,0 +1,125 @@
+/* Shares each pass out among a lane's threads, in parts big enough to be worth waking one for. */
+#include <pthread.h>
+#include <string.h>
+
+#include "gpu/cpu/cpu.h"
+
+enum {
+    PART_PIXELS = 128 * 1024,
+    PART_WORDS = 64 * 1024,
+    PART_SOUP_WORDS = 4096,
+    PART_ARCS = 8,
+};
+
+/* A pass, cut into parts of `part_size` of its `size` rows, orbits or arcs. */
+struct shared {
+    void (*run)(struct shared *shared, int first, int count);
+    const void *pass;
+    const struct tier_kernels *kernels;
+    int size, part_size;
+    pthread_mutex_t lock;
+    uint128_t total;
+};
+
+static void run_part(void *context, int part)
+{
+    struct shared *shared = context;
+    int first = part * shared->part_size;
+    shared->run(shared, first, MIN(shared->part_size, shared->size - first));
+}
+
+static uint128_t share(struct lane *lane, void (*run)(struct shared *, int, int), const void *pass,
+                       int size, int part_size)
+{
+    struct shared shared = {
+        run, pass, cpu_lane(lane)->kernels, size, MAX(part_size, 1), PTHREAD_MUTEX_INITIALIZER, 0,
+    };
+    team_run(cpu_lane(lane)->team, DIVIDE_UP(size, shared.part_size), run_part, &shared);
+    return shared.total;
+}
+
+/* Returns the total as it was before. */
+static uint128_t add_to_total(struct shared *shared, uint128_t amount)
+{
+    pthread_mutex_lock(&shared->lock);
+    uint128_t before = shared->total;
+    shared->total += amount;
+    pthread_mutex_unlock(&shared->lock);
+    return before;
+}
+
+static void ripple_part(struct shared *shared, int first, int count)
+{
+    shared->kernels->ripple(shared->pass, first, count);
+}
+
+void cpu_ripple(struct lane *lane, const struct ripple_pass *pass)
+{
+    share(lane, ripple_part, pass, pass->height, PART_PIXELS / pass->width);
+}
+
+static void sow_part(struct shared *shared, int first, int count)
+{
+    const struct sow_pass *pass = shared->pass;
+    for (int row = first; row < first + count; row++)
+        for (int word = 0; word < pass->word_count; word++)
+            sow_word(pass, pass->first_word + word, pass->region.y + row);
+}
+
+void cpu_life_sow(struct lane *lane, const struct sow_pass *pass)
+{
+    share(lane, sow_part, pass, pass->region.height, PART_SOUP_WORDS / pass->word_count);
+}
+
+static void step_part(struct shared *shared, int first, int count)
+{
+    const struct life_pass *pass = shared->pass;
+    shared->kernels->life_step(pass, pass->top + first, count);
+}
+
+void cpu_life_step(struct lane *lane, const struct life_pass *pass)
+{
+    share(lane, step_part, pass, pass->rows, MAX(PART_WORDS / pass->grid.words, 16));
+}
+
+uint64_t cpu_count_bits(struct lane *lane, const uint32_t *words, size_t count)
+{
+    return cpu_lane(lane)->kernels->count_bits(words, count);
+}
+
+static void glow_part(struct shared *shared, int first, int count)
+{
+    shared->kernels->glow(shared->pass, first, count);
+}
+
+void cpu_glow(struct lane *lane, const struct glow_pass *pass)
+{
+    share(lane, glow_part, pass, pass->y.cells, PART_PIXELS / pass->x.pixels / pass->pitch);
+}
+
+static void escape_part(struct shared *shared, int first, int count)
+{
+    const struct escape_pass *pass = shared->pass;
+    struct orbit survivors[ESCAPE_BATCH];
+    uint32_t survived = shared->kernels->escape(pass, (uint32_t)first, (uint32_t)count, survivors);
+    size_t place = (size_t)add_to_total(shared, survived);
+    memcpy(pass->survivors + place, survivors, survived * sizeof *survivors);
+}
+
+uint32_t cpu_escape(struct lane *lane, const struct escape_pass *pass)
+{
+    return (uint32_t)share(lane, escape_part, pass, (int)pass->count, ESCAPE_BATCH);
+}
+
+static void lattice_part(struct shared *shared, int first, int count)
+{
+    uint128_t sum = 0;
+    for (int arc = first; arc < first + count; arc++)
+        sum += lattice_arc(shared->pass, arc);
+    add_to_total(shared, sum);
+}
+
+uint128_t cpu_lattice(struct lane *lane, const struct lattice_pass *pass)
+{
+    return share(lane, lattice_part, pass, (int)pass->arcs, PART_ARCS);
+}

@@ -1,0 +1,10 @@
+/* One tier's kernels, gathered for cpu.c to choose from. */
+#include "gpu/cpu/tier.h"
+
+const struct tier_kernels TIERED(kernels) = {
+    .ripple = TIERED(ripple),
+    .life_step = TIERED(life_step),
+    .count_bits = TIERED(count_bits),
+    .glow = TIERED(glow),
+    .escape = TIERED(escape),
+};

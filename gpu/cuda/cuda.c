@@ -1,0 +1,245 @@
+/* The CUDA back end: the device, its streams and its memory. */
+#include "gpu/cuda/cuda.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BOUNCE_BYTES (4 * MIB)
+#define POOL_KEEP_BYTES (512 * MIB) /* freed memory kept for the next job, at most */
+
+void cuda_check(struct lane *lane, cudaError_t status, const char *doing)
+{
+    if (status == cudaSuccess)
+        return;
+    struct error err;
+    error_set(&err, "CUDA failed while %s: %s", doing, cudaGetErrorString(status));
+    lane->backend->on_fault(err.text);
+    abort();
+}
+
+/* As cuda_check(), except that running out of memory is only a refusal. */
+static bool granted(struct lane *lane, cudaError_t status)
+{
+    if (status == cudaErrorMemoryAllocation)
+        cudaGetLastError();
+    else
+        cuda_check(lane, status, "allocating");
+    return status == cudaSuccess;
+}
+
+static int attribute(enum cudaDeviceAttr which)
+{
+    int value = 0;
+    if (cudaDeviceGetAttribute(&value, which, 0) != cudaSuccess)
+        cudaGetLastError();
+    return value;
+}
+
+static int start_device(struct cudaDeviceProp *properties, struct error *err)
+{
+    /* Loading a kernel at its first launch would stall every other stream. */
+    setenv("CUDA_MODULE_LOADING", "EAGER", 0);
+
+    int devices = 0;
+    cudaError_t status = cudaGetDeviceCount(&devices);
+    if (status == cudaErrorInsufficientDriver)
+        return FAIL(err, -ENODEV, "there is no NVIDIA driver for CUDA %d.%d or later",
+                    CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+    if (status == cudaSuccess)
+        status = cudaGetDeviceProperties(properties, 0);
+    if (status == cudaSuccess)
+        status = cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync | cudaDeviceMapHost);
+    if (status == cudaSuccess)
+        status = cuda_probe_kernels();
+    return status == cudaSuccess ? 0 : FAIL(err, -ENODEV, "%s", cudaGetErrorString(status));
+}
+
+/* cudaFree() waits for the whole device. A pool frees in stream order, and frames do not notice. */
+static bool set_up_pool(size_t device_bytes)
+{
+    cudaMemPool_t pool;
+    uint64_t keep = MIN(POOL_KEEP_BYTES, device_bytes / 16);
+    int never = 0; /* or a frame's lane could be made to wait for memory that a job is freeing */
+    return attribute(cudaDevAttrMemoryPoolsSupported) &&
+           cudaDeviceGetDefaultMemPool(&pool, 0) == cudaSuccess &&
+           cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep) == cudaSuccess &&
+           cudaMemPoolSetAttribute(pool, cudaMemPoolReuseAllowInternalDependencies, &never) ==
+               cudaSuccess;
+}
+
+static int cuda_open(UNUSED const char *tier, struct backend **out, struct error *err)
+{
+    struct cudaDeviceProp properties;
+    int r = start_device(&properties, err);
+    if (r < 0)
+        return r;
+    struct cuda_backend *cuda = calloc(1, sizeof *cuda);
+    if (!cuda)
+        return FAIL_MEMORY(err);
+
+    cuda->multiprocessors = properties.multiProcessorCount;
+    cuda->has_pools = set_up_pool(properties.totalGlobalMem);
+    size_t units = (size_t)cuda->multiprocessors;
+    /* A multiprocessor does 128 single-precision operations a cycle, at about 1.5 GHz, and an
+     * iteration takes four in double precision. */
+    int slowdown = MAX(attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio), 1);
+    cuda->base = (struct backend){
+        .band_bytes = CLAMP(units * MIB / 16, MIB, 8 * MIB),
+        .life_depth = CUDA_LIFE_DEPTH,
+        .escape_rate = (double)units * 128 / slowdown * 1.5e9 / 4,
+        .escape_breadth = units * 4096,
+        .escape_tile = units * 32 * KIB,
+        .lattice_breadth = units * BLOCK_THREADS,
+    };
+    snprintf(cuda->base.device, sizeof cuda->base.device, "%.127s", properties.name);
+    *out = &cuda->base;
+    return 0;
+}
+
+static void cuda_close(struct backend *backend)
+{
+    free(CONTAINER_OF(backend, struct cuda_backend, base));
+}
+
+/* Sleeps, where CUDA's default wait would spin a core. */
+static void cuda_wait(struct lane *base)
+{
+    struct cuda_lane *lane = cuda_lane(base);
+    cuda_check(base, cudaEventRecord(lane->done, lane->stream), "computing");
+    cuda_check(base, cudaEventSynchronize(lane->done), "computing");
+}
+
+static void *cuda_allocate(struct lane *base, size_t bytes, bool zeroed)
+{
+    struct cuda_lane *lane = cuda_lane(base);
+    void *memory = NULL;
+    if (!granted(base, lane->cuda->has_pools ? cudaMallocAsync(&memory, bytes, lane->stream)
+                                             : cudaMalloc(&memory, bytes)))
+        return NULL;
+    if (zeroed)
+        cuda_check(base, cudaMemsetAsync(memory, 0, bytes, lane->stream), "clearing memory");
+    return memory;
+}
+
+static void cuda_release(struct lane *base, void *memory)
+{
+    struct cuda_lane *lane = cuda_lane(base);
+    if (memory)
+        cuda_check(base,
+                   lane->cuda->has_pools ? cudaFreeAsync(memory, lane->stream) : cudaFree(memory),
+                   "freeing memory");
+}
+
+static void cuda_lane_destroy(struct lane *base)
+{
+    struct cuda_lane *lane = cuda_lane(base);
+    cuda_release(base, lane->tally);
+    if (lane->stream) {
+        cuda_check(base, cudaStreamSynchronize(lane->stream), "computing");
+        cuda_check(base, cudaStreamDestroy(lane->stream), "closing a stream");
+    }
+    if (lane->done)
+        cuda_check(base, cudaEventDestroy(lane->done), "closing a stream");
+    cuda_check(base, cudaFreeHost(lane->bounce), "freeing memory");
+    free(lane);
+}
+
+static struct lane *cuda_lane_create(struct backend *backend, enum lane_kind kind)
+{
+    struct cuda_lane *lane = calloc(1, sizeof *lane);
+    if (!lane)
+        return NULL;
+    struct lane *base = &lane->base;
+    *base = (struct lane){ backend, &cuda_ops };
+    lane->cuda = CONTAINER_OF(backend, struct cuda_backend, base);
+
+    int lowest = 0, highest = 0;
+    cuda_check(base, cudaDeviceGetStreamPriorityRange(&lowest, &highest), "opening a stream");
+    int priority = kind == LANE_FRAMES ? highest : lowest;
+    unsigned event_flags = cudaEventBlockingSync | cudaEventDisableTiming;
+    if (granted(base,
+                cudaStreamCreateWithPriority(&lane->stream, cudaStreamNonBlocking, priority)) &&
+        granted(base, cudaEventCreateWithFlags(&lane->done, event_flags)) &&
+        granted(base, cudaMallocHost((void **)&lane->bounce, BOUNCE_BYTES)))
+        lane->tally = cuda_allocate(base, sizeof *lane->tally, true);
+    if (!lane->tally) {
+        cuda_lane_destroy(base);
+        return NULL;
+    }
+    return base;
+}
+
+static void copy_and_wait(struct lane *base, void *to, const void *from, size_t bytes)
+{
+    cuda_check(base, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cuda_lane(base)->stream),
+               "copying");
+    cuda_wait(base);
+}
+
+static void cuda_upload(struct lane *base, void *to, const void *host, size_t bytes)
+{
+    char *bounce = cuda_lane(base)->bounce;
+    for (size_t done = 0; done < bytes; done += BOUNCE_BYTES) {
+        size_t piece = MIN(bytes - done, BOUNCE_BYTES);
+        memcpy(bounce, (const char *)host + done, piece);
+        copy_and_wait(base, (char *)to + done, bounce, piece);
+    }
+}
+
+static void cuda_download(struct lane *base, void *host, const void *from, size_t bytes)
+{
+    char *bounce = cuda_lane(base)->bounce;
+    for (size_t done = 0; done < bytes; done += BOUNCE_BYTES) {
+        size_t piece = MIN(bytes - done, BOUNCE_BYTES);
+        copy_and_wait(base, bounce, (const char *)from + done, piece);
+        memcpy((char *)host + done, bounce, piece);
+    }
+}
+
+uint128_t cuda_take_tally(struct lane *base)
+{
+    struct cuda_lane *lane = cuda_lane(base);
+    struct tally tally;
+    cuda_download(base, &tally, lane->tally, sizeof tally);
+    cuda_check(base, cudaMemsetAsync(lane->tally, 0, sizeof tally, lane->stream), "clearing a sum");
+    return (uint128_t)tally.high << 64 | tally.low;
+}
+
+static void cuda_unmap(struct lane *lane, void *host)
+{
+    cuda_check(lane, cudaHostUnregister(host), "releasing frame memory");
+}
+
+/* Older Jetsons refuse to register memory. A fault would surface again at the next call. */
+static void *cuda_map(struct lane *lane, void *host, size_t bytes)
+{
+    void *mapped = NULL;
+    if (cudaHostRegister(host, bytes, cudaHostRegisterMapped) == cudaSuccess)
+        cuda_check(lane, cudaHostGetDevicePointer(&mapped, host, 0), "mapping frame memory");
+    else
+        cudaGetLastError();
+    return mapped;
+}
+
+const struct backend_ops cuda_ops = {
+    .name = "cuda",
+    .open = cuda_open,
+    .close = cuda_close,
+    .lane_create = cuda_lane_create,
+    .lane_destroy = cuda_lane_destroy,
+    .wait = cuda_wait,
+    .allocate = cuda_allocate,
+    .release = cuda_release,
+    .upload = cuda_upload,
+    .download = cuda_download,
+    .map = cuda_map,
+    .unmap = cuda_unmap,
+    .ripple = cuda_ripple,
+    .life_sow = cuda_life_sow,
+    .life_step = cuda_life_step,
+    .count_bits = cuda_count_bits,
+    .glow = cuda_glow,
+    .escape = cuda_escape,
+    .lattice = cuda_lattice,
+};

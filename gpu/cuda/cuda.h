@@ -1,0 +1,70 @@
+/* The CUDA back end's own view of itself. The runtime is driven from C, in cuda.c; the .cu files
+ * hold only kernels and their launchers. */
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "gpu/ops.h"
+
+enum {
+    WARP = 32,
+    BLOCK_THREADS = 256,
+    CUDA_LIFE_DEPTH = 8,
+};
+
+#define WHOLE_WARP 0xffffffffU
+
+struct cuda_backend {
+    struct backend base;
+    int multiprocessors;
+    bool has_pools;
+};
+
+/* A 128-bit sum that a kernel builds up with atomic additions. */
+struct tally {
+    unsigned long long low, high;
+};
+
+struct cuda_lane {
+    struct lane base;
+    const struct cuda_backend *cuda;
+    cudaStream_t stream;
+    cudaEvent_t done;
+    struct tally *tally; /* on the device, and zero between kernels */
+    char *bounce;        /* page-locked; every copy goes through it */
+};
+
+static inline struct cuda_lane *cuda_lane(struct lane *lane)
+{
+    return CONTAINER_OF(lane, struct cuda_lane, base);
+}
+
+static inline unsigned blocks_for(size_t threads)
+{
+    return (unsigned)DIVIDE_UP(threads, BLOCK_THREADS);
+}
+
+/* Treats any error as a fault. `doing` completes "CUDA failed while ...". */
+void cuda_check(struct lane *lane, cudaError_t status, const char *doing);
+
+/* Waits for the lane, and takes what its kernels have added to the tally. */
+uint128_t cuda_take_tally(struct lane *lane);
+
+/* Whether this build holds code that the current device can run. */
+cudaError_t cuda_probe_kernels(void);
+
+void cuda_ripple(struct lane *lane, const struct ripple_pass *pass);
+void cuda_life_sow(struct lane *lane, const struct sow_pass *pass);
+void cuda_life_step(struct lane *lane, const struct life_pass *pass);
+uint64_t cuda_count_bits(struct lane *lane, const uint32_t *words, size_t count);
+void cuda_glow(struct lane *lane, const struct glow_pass *pass);
+uint32_t cuda_escape(struct lane *lane, const struct escape_pass *pass);
+uint128_t cuda_lattice(struct lane *lane, const struct lattice_pass *pass);
+
+#ifdef __cplusplus
+}
+#endif

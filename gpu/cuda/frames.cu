@@ -1,0 +1,78 @@
+/* The kernels that paint frames. They write straight into host memory, so the bus is the limit,
+ * and it runs at full speed only if each thread stores 16 aligned bytes. */
+#include "gpu/cuda/kernel.cuh"
+
+enum { THREAD_PIXELS = 4 };
+
+static __device__ __forceinline__ uint32_t pixel_colour(const ripple_pass &pass, int x, int y)
+{
+    float height = 0;
+    for (int source = 0; source < pass.source_count; source++)
+        height += ripple_height(&pass, source, x, y);
+    return pass.ramp[ripple_shade(&pass, height)];
+}
+
+static __device__ __forceinline__ uint32_t pixel_colour(const glow_pass &pass, int x, int y)
+{
+    int column = glow_cell_at(&pass, &pass.x, x), row = glow_cell_at(&pass, &pass.y, y);
+    return column < 0 || row < 0 ? pass.ramp[0] : glow_colour(&pass, column, row);
+}
+
+/* The frame is taken as one long row, so that stores are aligned at any width. */
+template <typename Pass> static __global__ void paint(const Pass pass, int width, int height)
+{
+    int first = (int)thread_index() * THREAD_PIXELS, total = width * height;
+    if (first >= total)
+        return;
+
+    uint32_t colours[THREAD_PIXELS];
+    int x = first % width, y = first / width;
+#pragma unroll
+    for (int i = 0; i < THREAD_PIXELS; i++) {
+        colours[i] = pixel_colour(pass, x, y);
+        if (++x == width) {
+            x = 0;
+            y++;
+        }
+    }
+
+    if (first + THREAD_PIXELS <= total) {
+        *(uint4 *)&pass.pixels[first] = make_uint4(colours[0], colours[1], colours[2], colours[3]);
+        return;
+    }
+#pragma unroll
+    for (int i = 0; i < THREAD_PIXELS - 1; i++)
+        if (first + i < total)
+            pass.pixels[first + i] = colours[i];
+}
+
+template <typename Pass>
+static void launch_paint(struct lane *lane, const Pass *pass, int width, int height)
+{
+    size_t threads = DIVIDE_UP((size_t)width * (size_t)height, THREAD_PIXELS);
+    launch(lane, paint<Pass>, threads, *pass, width, height);
+}
+
+static __global__ void update_glows(const glow_pass pass)
+{
+    int cell = (int)thread_index();
+    if (cell < pass.x.cells * pass.y.cells)
+        glow_update(&pass, cell % pass.x.cells, cell / pass.x.cells);
+}
+
+void cuda_ripple(struct lane *lane, const ripple_pass *pass)
+{
+    launch_paint(lane, pass, pass->width, pass->height);
+}
+
+void cuda_glow(struct lane *lane, const glow_pass *pass)
+{
+    launch(lane, update_glows, (size_t)pass->x.cells * (size_t)pass->y.cells, *pass);
+    launch_paint(lane, pass, pass->x.pixels, pass->y.pixels);
+}
+
+cudaError_t cuda_probe_kernels(void)
+{
+    cudaFuncAttributes attributes;
+    return cudaFuncGetAttributes(&attributes, (const void *)update_glows);
+}

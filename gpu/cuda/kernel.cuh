@@ -1,0 +1,33 @@
+/* What the kernels and their launchers have in common. */
+#pragma once
+
+#include "gpu/cuda/cuda.h"
+
+/* Starts at least `threads` threads of a kernel on the lane. */
+template <typename... Parameters, typename... Arguments>
+static void launch(struct lane *lane, void (*kernel)(Parameters...), size_t threads,
+                   Arguments... arguments)
+{
+    kernel<<<blocks_for(threads), BLOCK_THREADS, 0, cuda_lane(lane)->stream>>>(arguments...);
+    cuda_check(lane, cudaGetLastError(), "starting a kernel");
+}
+
+static __device__ __forceinline__ unsigned thread_index(void)
+{
+    return blockIdx.x * BLOCK_THREADS + threadIdx.x;
+}
+
+/* Adds up a value from every thread of a warp, all of which must call. Whoever makes the low half
+ * wrap carries the one, so the order of the additions does not matter. */
+static __device__ __forceinline__ void tally_add(struct tally *tally, uint128_t value)
+{
+    for (int distance = WARP / 2; distance > 0; distance /= 2)
+        value += (uint128_t)__shfl_down_sync(WHOLE_WARP, (uint64_t)(value >> 64), distance) << 64 |
+                 __shfl_down_sync(WHOLE_WARP, (uint64_t)value, distance);
+    if (threadIdx.x % WARP != 0)
+        return;
+    uint64_t low = (uint64_t)value, before = atomicAdd(&tally->low, low);
+    uint64_t high = (uint64_t)(value >> 64) + (before + low < low);
+    if (high)
+        atomicAdd(&tally->high, high);
+}

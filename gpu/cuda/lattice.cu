@@ -1,0 +1,13 @@
+/* The hull walk on the GPU, an arc to a thread. */
+#include "gpu/cuda/kernel.cuh"
+
+static __global__ void walk_arcs(const lattice_pass pass, tally *tally)
+{
+    tally_add(tally, thread_index() < pass.arcs ? lattice_arc(&pass, thread_index()) : 0);
+}
+
+uint128_t cuda_lattice(struct lane *lane, const lattice_pass *pass)
+{
+    launch(lane, walk_arcs, (size_t)pass->arcs, *pass, cuda_lane(lane)->tally);
+    return cuda_take_tally(lane);
+}

@@ -1,0 +1,22 @@
+/* The headers in this folder hold the arithmetic that both back ends compile, so that one order
+ * of operations serves both. They are C that is also CUDA C++. Contraction is off in both
+ * compilers: a multiply-add is fused only where it is written as fma(). */
+#pragma once
+
+#include <math.h>
+
+#include "gpu/backend.h"
+
+#ifdef __CUDACC__
+#define PORTABLE static __host__ __device__ __forceinline__
+#else
+#define PORTABLE static inline __attribute__((always_inline))
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define UNROLL
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#endif

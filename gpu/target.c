@@ -1,0 +1,62 @@
+/* Getting a frame into host memory: straight from the kernel, or else through a staged copy. */
+#include <stdlib.h>
+
+#include "gpu/ops.h"
+
+struct target {
+    struct lane *lane;
+    char *host;
+    char *mapped;      /* the same memory as kernels see it, or NULL */
+    uint32_t *staging; /* one frame of the back end's memory, if it is not mapped */
+};
+
+struct target *target_create(struct lane *lane, void *memory, size_t bytes, size_t frame_bytes)
+{
+    struct target *target = malloc(sizeof *target);
+    if (!target)
+        return NULL;
+    *target = (struct target){ lane, memory, lane->ops->map(lane, memory, bytes), NULL };
+    if (target->mapped)
+        return target;
+
+    target->staging = lane->ops->allocate(lane, frame_bytes, false);
+    if (!target->staging) {
+        free(target);
+        return NULL;
+    }
+    return target;
+}
+
+void target_destroy(struct target *target)
+{
+    if (!target)
+        return;
+    struct lane *lane = target->lane;
+    lane_wait(lane);
+    if (target->mapped)
+        lane->ops->unmap(lane, target->host);
+    lane->ops->release(lane, target->staging);
+    free(target);
+}
+
+bool target_is_staged(const struct target *target)
+{
+    return target->staging != NULL;
+}
+
+uint32_t *frame_begin(const struct frame *frame)
+{
+    const struct target *target = frame->target;
+    if (target->staging)
+        return target->staging;
+    return (uint32_t *)(target->mapped + ((char *)frame->picture.pixels - target->host));
+}
+
+void frame_end(const struct frame *frame)
+{
+    const struct target *target = frame->target;
+    const struct picture *picture = &frame->picture;
+    if (target->staging)
+        target->lane->ops->download(target->lane, picture->pixels, target->staging,
+                                    picture_bytes(picture->width, picture->height));
+}
