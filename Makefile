@@ -1,0 +1,34 @@
+# make            build into build/, with the programs in build/bin/
+# make run        install missing packages, build, start the daemon and show it
+# make test       install missing packages, build, and run every test
+# make bench      time the kernels and the streams
+# make lint       check format, lints and warnings
+# make sanitize   run the tests under ASan and UBSan
+# make install    honours PREFIX and DESTDIR
+#
+# CUDA=0 leaves the GPU back end out. CC, CPPFLAGS, CFLAGS and LDFLAGS add to the project's own.
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+
+include mk/config.mk
+include mk/programs.mk
+include mk/install.mk
+include mk/checks.mk
+
+.PHONY: all run clean
+
+all: $(PROGRAMS) $(LIBRARIES)
+	@$(foreach note,$(NOTES),echo "note: $($(note))";)
+
+# A second make sees the libraries that the first has just installed.
+run:
+	@scripts/install-packages build
+	@$(MAKE) $(PARALLEL) all
+	@exec scripts/run $(BIN)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,27 @@
+/* The configuration: read from a libconfig file, or built in. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "daemon/stream/plan.h"
+#include "shimmer.h"
+
+enum backend_choice { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU };
+
+struct config {
+    int backend; /* enum backend_choice */
+    gid_t ring_group;
+    int64_t job_memory_mib;
+    size_t stream_count;
+    struct plan *streams[SHIMMER_STREAMS_MAX];
+};
+
+extern const struct param config_params[];
+
+/* A `path` of NULL gives the defaults. A mistake is reported with its file, line and key. The
+ * configuration must be finished whether or not this succeeds. */
+int config_load(const char *path, struct config *config, struct error *err);
+void config_finish(struct config *config);
+
+/* Overrides the back end with the value of --backend. */
+int config_choose_backend(struct config *config, const char *name, struct error *err);

@@ -1,0 +1,24 @@
+/* The listening socket: handed over by systemd, or bound here. */
+#pragma once
+
+#include "common/socket.h"
+#include "daemon/control/connection.h"
+
+struct listener {
+    int fd;
+    struct sockaddr_un address;
+    bool bound_here, made_folder;
+    sd_event_source *source;
+    struct switchboard board;
+};
+
+/* `path` is the value of --socket, or NULL. Clients that connect now wait in line. The listener
+ * must be closed whether or not this succeeds. */
+int listener_open(struct listener *listener, const char *path, const char *instance,
+                  struct error *err);
+
+int listener_serve(struct listener *listener, sd_event *loop, call_handler handler, void *context,
+                   struct error *err);
+
+/* Every call must have been answered. */
+void listener_close(struct listener *listener);

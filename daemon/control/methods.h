@@ -1,0 +1,33 @@
+/* The methods of io.shimmer.Daemon. Each either answers its call, now or later, and returns 0, or
+ * returns a failure for the dispatcher to send. */
+#pragma once
+
+#include "daemon/daemon.h"
+
+/* In service.c: the call_handler, whose context is the daemon. */
+void service_dispatch(void *context, struct call *call);
+
+/* Checks a call's keys against one table, and reads them. */
+int call_read(const struct call *call, const struct param *table, void *values, struct error *err);
+
+/* Answers with a reply and the blob that goes with it, if that was allocated. Takes over both. */
+void call_reply_with(struct call *call, json_t *reply, struct blob *blob, bool in_line);
+
+/* In streams.c. */
+int method_status(struct daemon *daemon, struct call *call, struct error *err);
+int method_snapshot(struct daemon *daemon, struct call *call, struct error *err);
+int method_set(struct daemon *daemon, struct call *call, struct error *err);
+int method_pause(struct daemon *daemon, struct call *call, struct error *err);
+int method_resume(struct daemon *daemon, struct call *call, struct error *err);
+
+int find_stream(const struct daemon *daemon, const char *name, struct stream **out,
+                struct error *err);
+
+/* In jobs.c. */
+int method_jobs(struct daemon *daemon, struct call *call, struct error *err);
+int method_cancel(struct daemon *daemon, struct call *call, struct error *err);
+int method_fractal(struct daemon *daemon, struct call *call, struct error *err);
+int method_pi(struct daemon *daemon, struct call *call, struct error *err);
+int method_life_run(struct daemon *daemon, struct call *call, struct error *err);
+
+extern const struct param no_params[];

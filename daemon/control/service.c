@@ -1,0 +1,114 @@
+/* Which method a call names, and the two that every Varlink service has. */
+#include <unistd.h>
+
+#include "common/text.h"
+#include "daemon/control/methods.h"
+
+#define SERVICE "org.varlink.service"
+
+__asm__(".pushsection .rodata\n"
+        "interface_text: .incbin \"include/" INTERFACE ".varlink\"\n"
+        ".byte 0\n"
+        ".popsection");
+extern const char interface_text[] __attribute__((visibility("hidden")));
+
+static const char service_text[] =
+    "interface " SERVICE "\n"
+    "method GetInfo() -> (vendor: string, product: string, version: string, url: string,\n"
+    "                     interfaces: []string)\n"
+    "method GetInterfaceDescription(interface: string) -> (description: string)\n"
+    "error InterfaceNotFound(interface: string)\n"
+    "error MethodNotFound(method: string)\n"
+    "error MethodNotImplemented(method: string)\n"
+    "error InvalidParameter(parameter: string)\n";
+
+const struct param no_params[] = { { 0 } };
+
+int call_read(const struct call *call, const struct param *table, void *values, struct error *err)
+{
+    int r = params_check_keys(call->parameters, (const struct param *const[]){ table, NULL }, err);
+    return r < 0 ? r : params_read(table, call->parameters, values, err);
+}
+
+void call_reply_with(struct call *call, json_t *reply, struct blob *blob, bool in_line)
+{
+    struct error err;
+    int fd = -1;
+    int r = blob->data ? blob_attach(blob, in_line, reply, &fd, &err) : 0;
+    blob_finish(blob);
+    if (r == 0) {
+        call_reply(call, reply, fd);
+        return;
+    }
+    if (fd >= 0)
+        close(fd);
+    json_decref(reply);
+    call_fail(call, r, &err);
+}
+
+static int get_info(UNUSED struct daemon *daemon, struct call *call, UNUSED struct error *err)
+{
+    call_reply(call,
+               json_pack("{ss ss ss ss s[ss]}", "vendor", "Shimmer", "product", "shimmerd",
+                         "version", SHIMMER_VERSION, "url", "", "interfaces", SERVICE, INTERFACE),
+               -1);
+    return 0;
+}
+
+static int describe_interface(UNUSED struct daemon *daemon, struct call *call,
+                              UNUSED struct error *err)
+{
+    const char *name = json_string_value(json_object_get(call->parameters, "interface"));
+    if (!name)
+        call_fail_as(call, SERVICE ".InvalidParameter",
+                     json_pack("{ss}", "parameter", "interface"));
+    else if (strcmp(name, INTERFACE) == 0)
+        call_reply(call, json_pack("{ss}", "description", interface_text), -1);
+    else if (strcmp(name, SERVICE) == 0)
+        call_reply(call, json_pack("{ss}", "description", service_text), -1);
+    else
+        call_fail_as(call, SERVICE ".InterfaceNotFound", json_pack("{ss}", "interface", name));
+    return 0;
+}
+
+static const struct {
+    const char *name;
+    int (*run)(struct daemon *daemon, struct call *call, struct error *err);
+} methods[] = {
+    { SERVICE ".GetInfo", get_info },
+    { SERVICE ".GetInterfaceDescription", describe_interface },
+    { INTERFACE ".Status", method_status },
+    { INTERFACE ".Snapshot", method_snapshot },
+    { INTERFACE ".Set", method_set },
+    { INTERFACE ".Pause", method_pause },
+    { INTERFACE ".Resume", method_resume },
+    { INTERFACE ".Jobs", method_jobs },
+    { INTERFACE ".Cancel", method_cancel },
+    { INTERFACE ".Fractal", method_fractal },
+    { INTERFACE ".Pi", method_pi },
+    { INTERFACE ".LifeRun", method_life_run },
+};
+
+static void refuse_unknown(struct call *call)
+{
+    const char *method = call->method, *dot = strrchr(method, '.');
+    if (!dot || text_starts_with(method, INTERFACE ".") || text_starts_with(method, SERVICE "."))
+        call_fail_as(call, SERVICE ".MethodNotFound", json_pack("{ss}", "method", method));
+    else
+        call_fail_as(call, SERVICE ".InterfaceNotFound",
+                     json_pack("{ss%}", "interface", method, (size_t)(dot - method)));
+}
+
+void service_dispatch(void *context, struct call *call)
+{
+    for (size_t i = 0; i < COUNT_OF(methods); i++) {
+        if (strcmp(call->method, methods[i].name) != 0)
+            continue;
+        struct error err;
+        int r = methods[i].run(context, call, &err);
+        if (r < 0)
+            call_fail(call, r, &err);
+        return;
+    }
+    refuse_unknown(call);
+}

@@ -1,0 +1,216 @@
+#include "daemon/jobs/worker.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "common/clock.h"
+
+struct worker {
+    struct backend *backend;
+    struct mailbox *mailbox;
+    size_t budget_bytes;
+    pthread_t thread;
+
+    pthread_mutex_t lock; /* over the next two */
+    struct letters arrivals;
+    bool stopping;
+    pthread_cond_t news;
+
+    /* The thread's own. */
+    struct lane *lane;
+    struct letters jobs;
+    size_t used_bytes;
+};
+
+static struct job *job_of(struct letter *letter)
+{
+    return CONTAINER_OF(letter, struct job, letter);
+}
+
+static struct assignment assignment_of(const struct worker *worker, struct job *job)
+{
+    return (struct assignment){ job->given, job->screen, worker->lane, worker->backend,
+                                &job->result };
+}
+
+static int refuse_for_memory(struct job *job)
+{
+    return FAIL(&job->err, -ENOMEM, "the job ran out of memory; ask for less, or try again later");
+}
+
+static int settle(const struct worker *worker, struct job *job)
+{
+    const struct job_kind *kind = job->kind;
+    struct error *err = &job->err;
+    job->work = worker->lane ? calloc(1, kind->work_bytes) : NULL;
+    if (!job->work)
+        return refuse_for_memory(job);
+
+    struct assignment assignment = assignment_of(worker, job);
+    int r = params_read(kind->params, job->given, job->work, err);
+    if (r == 0 && kind->shared_params)
+        r = params_read(kind->shared_params, job->given, job->work, err);
+    if (r == 0 && kind->settle)
+        r = kind->settle(job->work, &assignment, &job->memory_bytes, err);
+    if (r == 0 && job->in_line)
+        r = blob_check_inline(&job->result, err);
+    if (r < 0)
+        return r;
+
+    job->memory_bytes += blob_bytes(&job->result);
+    if (job->memory_bytes > worker->budget_bytes)
+        return FAIL(err, -E2BIG,
+                    "the job needs %zu MiB and job_memory_mib is %zu; ask for less, or raise that",
+                    DIVIDE_UP(job->memory_bytes, MIB), worker->budget_bytes / MIB);
+    return 0;
+}
+
+static int start(struct worker *worker, struct job *job)
+{
+    worker->used_bytes += job->memory_bytes;
+    job->start_ns = monotonic_ns();
+    __atomic_store_n(&job->started, true, __ATOMIC_RELAXED);
+
+    int r = job->result.type ? blob_allocate(&job->result, &job->err) : 0;
+    struct assignment assignment = assignment_of(worker, job);
+    if (r == 0 && !job->kind->start(job->work, &assignment))
+        r = refuse_for_memory(job);
+    return r;
+}
+
+/* These return 1 while the job has more to do. */
+static int advance(struct job *job)
+{
+    double progress = job->kind->advance(job->work);
+    if (progress < 0)
+        return refuse_for_memory(job);
+    __atomic_store(&job->progress, &progress, __ATOMIC_RELAXED);
+    if (progress < 1)
+        return 1;
+
+    double seconds = seconds_since(job->start_ns);
+    job->reply = job->kind->report(job->work);
+    if (json_object_set_new(job->reply, "seconds", json_real(seconds)) < 0)
+        return refuse_for_memory(job);
+    return 0;
+}
+
+static int take_turn(struct worker *worker, struct job *job)
+{
+    if (__atomic_load_n(&job->cancelled, __ATOMIC_RELAXED))
+        return FAIL(&job->err, -ECANCELED, "the job was cancelled");
+    int r = job->work ? 0 : settle(worker, job);
+    if (r == 0 && !job->started) {
+        if (worker->used_bytes + job->memory_bytes > worker->budget_bytes)
+            return 1;
+        r = start(worker, job);
+    }
+    return r < 0 ? r : advance(job);
+}
+
+static void send_back(struct worker *worker, struct job *job, int outcome)
+{
+    const struct job_kind *kind = job->kind;
+    if (job->work) {
+        kind->finish(job->work);
+        params_finish(kind->params, job->work);
+        if (kind->shared_params)
+            params_finish(kind->shared_params, job->work);
+        free(job->work);
+    }
+    if (job->started)
+        worker->used_bytes -= job->memory_bytes;
+    if (outcome < 0)
+        blob_finish(&job->result);
+    job->outcome = outcome;
+    TAILQ_REMOVE(&worker->jobs, &job->letter, link);
+    mailbox_post(worker->mailbox, &job->letter);
+}
+
+static void run_round(struct worker *worker)
+{
+    for (struct letter *letter = TAILQ_FIRST(&worker->jobs), *next; letter; letter = next) {
+        next = TAILQ_NEXT(letter, link);
+        int r = take_turn(worker, job_of(letter));
+        if (r <= 0)
+            send_back(worker, job_of(letter), r);
+    }
+}
+
+/* Sleeps until there are jobs. False once it is time to end. */
+static bool await(struct worker *worker)
+{
+    pthread_mutex_lock(&worker->lock);
+    while (TAILQ_EMPTY(&worker->jobs) && TAILQ_EMPTY(&worker->arrivals) && !worker->stopping)
+        pthread_cond_wait(&worker->news, &worker->lock);
+    TAILQ_CONCAT(&worker->jobs, &worker->arrivals, link);
+    bool going_on = !worker->stopping;
+    pthread_mutex_unlock(&worker->lock);
+    return going_on;
+}
+
+static void *run(void *argument)
+{
+    struct worker *worker = argument;
+    pthread_setname_np(pthread_self(), "jobs");
+    worker->lane = lane_create(worker->backend, LANE_JOBS);
+    while (await(worker))
+        run_round(worker);
+
+    while (!TAILQ_EMPTY(&worker->jobs)) {
+        struct job *job = job_of(TAILQ_FIRST(&worker->jobs));
+        send_back(worker, job, FAIL(&job->err, -ECANCELED, "the daemon is stopping"));
+    }
+    lane_destroy(worker->lane);
+    return NULL;
+}
+
+int worker_create(struct backend *backend, size_t budget_bytes, struct mailbox *mailbox,
+                  struct worker **out, struct error *err)
+{
+    struct worker *worker = malloc(sizeof *worker);
+    if (!worker)
+        return FAIL_MEMORY(err);
+    *worker = (struct worker){
+        .backend = backend,
+        .mailbox = mailbox,
+        .budget_bytes = budget_bytes,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .news = PTHREAD_COND_INITIALIZER,
+    };
+    TAILQ_INIT(&worker->arrivals);
+    TAILQ_INIT(&worker->jobs);
+
+    int r = -pthread_create(&worker->thread, NULL, run, worker);
+    if (r < 0) {
+        free(worker);
+        return FAIL_CODE(err, r, "cannot start a thread");
+    }
+    *out = worker;
+    return 0;
+}
+
+void worker_destroy(struct worker *worker)
+{
+    if (!worker)
+        return;
+    pthread_mutex_lock(&worker->lock);
+    worker->stopping = true;
+    pthread_cond_signal(&worker->news);
+    pthread_mutex_unlock(&worker->lock);
+    pthread_join(worker->thread, NULL);
+    free(worker);
+}
+
+void worker_submit(struct worker *worker, struct job *job)
+{
+    pthread_mutex_lock(&worker->lock);
+    TAILQ_INSERT_TAIL(&worker->arrivals, &job->letter, link);
+    pthread_cond_signal(&worker->news);
+    pthread_mutex_unlock(&worker->lock);
+}
+
+void job_cancel(struct job *job)
+{
+    __atomic_store_n(&job->cancelled, true, __ATOMIC_RELAXED);
+}

@@ -1,0 +1,98 @@
+#include "daemon/params/params.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/text.h"
+
+enum { QUOTE_MAX = 60 }; /* characters of a value that a message repeats */
+
+static bool is_known(const char *key, const struct param *const *tables)
+{
+    for (; *tables; tables++)
+        for (const struct param *param = *tables; param->name; param++)
+            if (strcmp(param->name, key) == 0)
+                return true;
+    return false;
+}
+
+int params_check_keys(json_t *given, const struct param *const *tables, struct error *err)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach(given, key, value) {
+        if (is_known(key, tables))
+            continue;
+        struct hint hint = { .typed = key };
+        for (; *tables; tables++)
+            for (const struct param *param = *tables; param->name; param++)
+                hint_offer(&hint, param->name);
+        return REFUSE(err, key, "unknown key; %s", hint_text(&hint));
+    }
+    return 0;
+}
+
+bool params_has(const json_t *given, const char *name)
+{
+    const json_t *value = json_object_get(given, name);
+    return value && !json_is_null(value);
+}
+
+/* The caller frees the text. A real has 15 digits, as people write it, unless it needs all 17. */
+static char *spell(const json_t *value)
+{
+    const size_t flags = JSON_ENCODE_ANY | JSON_COMPACT;
+    char *text = json_dumps(value, flags | JSON_REAL_PRECISION(15));
+    if (!text || !json_is_real(value) || strtod(text, NULL) == json_real_value(value))
+        return text;
+    free(text);
+    return json_dumps(value, flags);
+}
+
+static int read_value(const struct param *param, const json_t *value, void *field,
+                      struct error *err)
+{
+    if (json_is_string(value))
+        return param->type->parse(param, json_string_value(value), field, err);
+    char *text = spell(value);
+    int r = text ? param->type->parse(param, text, field, err) : FAIL_MEMORY(err);
+    free(text);
+    return r;
+}
+
+int params_read(const struct param *table, const json_t *given, void *values, struct error *err)
+{
+    for (const struct param *param = table; param->name; param++) {
+        void *field = (char *)values + param->offset;
+        int r = 0;
+        if (params_has(given, param->name))
+            r = read_value(param, json_object_get(given, param->name), field, err);
+        else if (param->fallback)
+            r = param->type->parse(param, param->fallback, field, err);
+        if (r < 0) {
+            error_blame(err, param->name);
+            return r;
+        }
+    }
+    return 0;
+}
+
+void params_finish(const struct param *table, void *values)
+{
+    for (const struct param *param = table; param->name; param++)
+        if (param->type->finish)
+            param->type->finish((char *)values + param->offset);
+}
+
+int param_misfit(const struct param *param, const char *text, struct error *err, const char *format,
+                 ...)
+{
+    char expected[200];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(expected, sizeof expected, format, arguments);
+    va_end(arguments);
+    return FAIL(err, -EINVAL, "\"%.*s%s\" is not %s (%s)", QUOTE_MAX, text,
+                strlen(text) > QUOTE_MAX ? "..." : "", expected, param->help);
+}

@@ -1,0 +1,188 @@
+#include "daemon/params/types.h"
+
+#include <math.h>
+#include <strings.h>
+
+#include "common/names.h"
+#include "common/number.h"
+#include "common/text.h"
+
+static int parse_whole(const struct param *param, const char *text, void *field, struct error *err)
+{
+    const char *rest = text;
+    int64_t *value = field;
+    if (scan_whole(&rest, value) && !*rest && *value >= (int64_t)param->low &&
+        *value <= (int64_t)param->high)
+        return 0;
+    return param_misfit(param, text, err, "a whole number from %.15g to %.15g", param->low,
+                        param->high);
+}
+
+static int parse_real(const struct param *param, const char *text, void *field, struct error *err)
+{
+    const char *rest = text;
+    double *value = field;
+    if (scan_real(&rest, value) && !*rest && *value >= param->low && *value <= param->high)
+        return 0;
+    return param_misfit(param, text, err, "a number from %g to %g", param->low, param->high);
+}
+
+static int parse_switch(const struct param *param, const char *text, void *field, struct error *err)
+{
+    static const char *const words[] = { "false", "true", "no", "yes", "off", "on", "0", "1" };
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *(bool *)field = i % 2;
+            return 0;
+        }
+    }
+    return param_misfit(param, text, err, "true or false");
+}
+
+int param_choose(const char *text, const char *(*name_at)(const void *context, size_t index),
+                 const void *context, struct error *err)
+{
+    struct hint hint = { .typed = text };
+    const char *name;
+    for (size_t i = 0; (name = name_at(context, i)); i++) {
+        if (strcasecmp(text, name) == 0)
+            return (int)i;
+        hint_offer(&hint, name);
+    }
+    return FAIL(err, -EINVAL, "\"%.60s\" is unknown; %s", text, hint_text(&hint));
+}
+
+static const char *choice_at(const void *param, size_t index)
+{
+    return ((const struct param *)param)->choices[index];
+}
+
+static int parse_choice(const struct param *param, const char *text, void *field, struct error *err)
+{
+    int index = param_choose(text, choice_at, param, err);
+    *(int *)field = MAX(index, 0);
+    return MIN(index, 0);
+}
+
+static int parse_name(const struct param *param, const char *text, void *field, struct error *err)
+{
+    struct name *name = field;
+    if (!name_is_valid(text))
+        return param_misfit(param, text, err, NAME_RULE);
+    snprintf(name->text, sizeof name->text, "%s", text);
+    return 0;
+}
+
+static int parse_text(UNUSED const struct param *param, const char *text, void *field,
+                      struct error *err)
+{
+    *(char **)field = strdup(text);
+    return *(char **)field ? 0 : FAIL_MEMORY(err);
+}
+
+static void finish_text(void *field)
+{
+    free(*(char **)field);
+}
+
+static bool scan_int(const char **text, int low, double high, int *value)
+{
+    int64_t wide;
+    if (!scan_whole(text, &wide) || wide < low || wide > (int64_t)high)
+        return false;
+    *value = (int)wide;
+    return true;
+}
+
+static bool scan_size(const char **text, double high, int *width, int *height)
+{
+    return scan_int(text, 1, high, width) && scan_mark(text, "xX") &&
+           scan_int(text, 1, high, height);
+}
+
+static bool scan_position(const char **text, double high, int *x, int *y)
+{
+    return scan_int(text, 0, high, x) && scan_mark(text, ",") && scan_int(text, 0, high, y);
+}
+
+static int parse_size(const struct param *param, const char *text, void *field, struct error *err)
+{
+    const char *rest = text;
+    struct size *size = field;
+    if (scan_size(&rest, param->high, &size->width, &size->height) && !*rest)
+        return 0;
+    return param_misfit(param, text, err, "WxH with sides from 1 to %.0f", param->high);
+}
+
+static int parse_position(const struct param *param, const char *text, void *field,
+                          struct error *err)
+{
+    const char *rest = text;
+    struct position *position = field;
+    if (scan_position(&rest, param->high, &position->x, &position->y) && !*rest)
+        return 0;
+    return param_misfit(param, text, err, "X,Y with whole numbers from 0 to %.0f", param->high);
+}
+
+static int parse_region(const struct param *param, const char *text, void *field, struct error *err)
+{
+    const char *rest = text;
+    struct rectangle *region = field;
+    if (scan_position(&rest, param->high, &region->x, &region->y) && scan_mark(&rest, ",") &&
+        scan_size(&rest, param->high, &region->width, &region->height) && !*rest)
+        return 0;
+    return param_misfit(param, text, err, "X,Y,WxH with whole numbers up to %.0f", param->high);
+}
+
+static bool is_within(struct point point, double high)
+{
+    return fabs(point.re) <= high && fabs(point.im) <= high;
+}
+
+static int parse_complex(const struct param *param, const char *text, void *field,
+                         struct error *err)
+{
+    const char *rest = text;
+    struct point *point = field;
+    if (scan_complex(&rest, &point->re, &point->im) && !*rest && is_within(*point, param->high))
+        return 0;
+    return param_misfit(param, text, err, "RE,IM or RE+IMi with parts within %g", param->high);
+}
+
+static bool scan_pair(const char **text, double high, struct point *point)
+{
+    return scan_real(text, &point->re) && scan_mark(text, ",") && scan_real(text, &point->im) &&
+           is_within(*point, high);
+}
+
+static int parse_corners(const struct param *param, const char *text, void *field,
+                         struct error *err)
+{
+    const char *rest = text;
+    struct point *corners = field;
+    if (scan_pair(&rest, param->high, &corners[0]) && scan_mark(&rest, ",") &&
+        scan_pair(&rest, param->high, &corners[1]) && !*rest && corners[0].re < corners[1].re &&
+        corners[0].im < corners[1].im)
+        return 0;
+    return param_misfit(param, text, err,
+                        "RE0,IM0,RE1,IM1 with RE0 < RE1 and IM0 < IM1, all within %g", param->high);
+}
+
+static int parse_nothing(UNUSED const struct param *param, UNUSED const char *text,
+                         UNUSED void *field, UNUSED struct error *err)
+{
+    return 0;
+}
+
+const struct param_type unread_type = { .parse = parse_nothing };
+const struct param_type whole_type = { .parse = parse_whole };
+const struct param_type real_type = { .parse = parse_real };
+const struct param_type switch_type = { .parse = parse_switch };
+const struct param_type choice_type = { .parse = parse_choice };
+const struct param_type name_type = { .parse = parse_name };
+const struct param_type text_type = { .parse = parse_text, .finish = finish_text };
+const struct param_type size_type = { .parse = parse_size };
+const struct param_type position_type = { .parse = parse_position };
+const struct param_type region_type = { .parse = parse_region };
+const struct param_type complex_type = { .parse = parse_complex };
+const struct param_type corners_type = { .parse = parse_corners };

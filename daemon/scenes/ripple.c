@@ -1,0 +1,136 @@
+/* Rings that spread from one or more sources, in time with the wall clock. */
+#include <math.h>
+#include <string.h>
+
+#include "common/number.h"
+#include "daemon/palette.h"
+#include "daemon/scenes/scene.h"
+
+#define TICKS_A_SECOND 60
+#define LINES_AT_SCALE_1 432.0 /* a frame of any size then shows about seven rings in its height \
+                                */
+#define CONTRAST 24.0          /* how much a colour palette lifts the faint outer rings */
+
+struct sources {
+    int count;
+    double places[RIPPLE_SOURCES_MAX][2];
+};
+
+struct ripple_settings {
+    const struct palette *palette;
+    double scale, speed;
+    struct sources sources;
+};
+
+struct ripple_state {
+    struct ramp *ramp;
+    struct ripple ripple;
+    double speed, offset;
+    bool drawn, speed_changed;
+};
+
+/* "[[x, y], [x, y]]", with or without the brackets. */
+static int parse_sources(const struct param *param, const char *text, void *field,
+                         struct error *err)
+{
+    struct sources *sources = field;
+    const char *rest = text;
+    int numbers = 0;
+    for (double value;; numbers++) {
+        rest += strspn(rest, "[](),; ");
+        if (!*rest || numbers == 2 * RIPPLE_SOURCES_MAX)
+            break;
+        if (!scan_real(&rest, &value) || value < param->low || value > param->high) {
+            rest = text;
+            break;
+        }
+        sources->places[numbers / 2][numbers % 2] = value;
+    }
+    sources->count = numbers / 2;
+    if (*rest || numbers == 0 || numbers % 2 != 0)
+        return param_misfit(param, text, err, "a list of 1 to %d pairs [x, y] from %g to %g",
+                            RIPPLE_SOURCES_MAX, param->low, param->high);
+    return 0;
+}
+
+static const struct param_type sources_type = { .parse = parse_sources };
+
+static const struct param params[] = {
+    { PARAM(struct ripple_settings, palette, palette), "ocean", "the colours" },
+    { PARAM(struct ripple_settings, scale, real), NULL, "how far apart the rings are", 0.05, 1000 },
+    { PARAM(struct ripple_settings, speed, real), "1", "1 is 60 ticks a second", -100, 100 },
+    { PARAM(struct ripple_settings, sources, sources), "[[0.5, 0.5]]",
+      "where the rings start, as fractions of the frame", -1, 2 },
+    { 0 },
+};
+
+static int ripple_settle(void *values, const json_t *given, struct size size,
+                         UNUSED struct error *err)
+{
+    struct ripple_settings *settings = values;
+    if (!params_has(given, "scale"))
+        settings->scale = MAX(MIN(size.width, size.height) / LINES_AT_SCALE_1, 0.05);
+    return 0;
+}
+
+static uint32_t wave_colour(const struct palette *palette, double height)
+{
+    if (strcmp(palette->name, "gray") == 0)
+        return OPAQUE_BLACK | (uint32_t)(128 + 127 * height) * 0x010101;
+    return palette_colour(palette, 0.42 + 0.58 * asinh(CONTRAST * height) / asinh(CONTRAST));
+}
+
+static int ripple_configure(void *context, const void *values, const struct canvas *canvas,
+                            struct error *err)
+{
+    struct ripple_state *state = context;
+    const struct ripple_settings *settings = values;
+    if (!state->ramp)
+        state->ramp = ramp_create(canvas->lane);
+    if (!state->ramp)
+        return FAIL_MEMORY(err);
+
+    uint32_t colours[RAMP_SIZE];
+    for (int i = 0; i < RAMP_SIZE; i++)
+        colours[i] = wave_colour(settings->palette, 2.0 * i / (RAMP_SIZE - 1) - 1);
+    ramp_fill(state->ramp, colours);
+
+    state->ripple.scale = settings->scale;
+    state->ripple.source_count = settings->sources.count;
+    memcpy(state->ripple.sources, settings->sources.places, sizeof state->ripple.sources);
+    state->speed_changed |= state->speed != settings->speed;
+    state->speed = settings->speed;
+    return 0;
+}
+
+static void ripple_finish(void *context)
+{
+    ramp_destroy(((struct ripple_state *)context)->ramp);
+}
+
+static double ripple_frame(void *context, const struct moment *moment, const struct frame *frame)
+{
+    struct ripple_state *state = context;
+    double rate = TICKS_A_SECOND * state->speed;
+    double by_clock = rate / moment->fps * (double)moment->tick;
+    if (state->drawn && (moment->resumed || state->speed_changed))
+        state->offset = state->ripple.step + rate * moment->elapsed - by_clock;
+    state->drawn = true;
+    state->speed_changed = false;
+
+    state->ripple.step = by_clock + state->offset;
+    ripple_draw(&state->ripple, state->ramp, frame);
+    return state->ripple.step;
+}
+
+const struct scene ripple_scene = {
+    .name = "ripple",
+    .moves = true,
+    .settings_bytes = sizeof(struct ripple_settings),
+    .state_bytes = sizeof(struct ripple_state),
+    .params = params,
+    .settle = ripple_settle,
+    .configure = ripple_configure,
+    .finish = ripple_finish,
+    .draw = ripple_frame,
+};

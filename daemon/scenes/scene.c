@@ -1,0 +1,26 @@
+/* The table of scenes. */
+#include "daemon/scenes/scene.h"
+
+static const struct scene *const scenes[] = { &ripple_scene, &life_scene, &still_scene };
+
+const struct scene *scene_at(size_t index)
+{
+    return index < COUNT_OF(scenes) ? scenes[index] : NULL;
+}
+
+static const char *scene_name_at(UNUSED const void *context, size_t index)
+{
+    return scene_at(index) ? scene_at(index)->name : NULL;
+}
+
+static int parse_scene(UNUSED const struct param *param, const char *text, void *field,
+                       struct error *err)
+{
+    int index = param_choose(text, scene_name_at, NULL, err);
+    if (index < 0)
+        return index;
+    *(const struct scene **)field = scenes[index];
+    return 0;
+}
+
+const struct param_type scene_type = { .parse = parse_scene };

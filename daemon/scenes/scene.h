@@ -1,0 +1,48 @@
+/* A scene draws the picture for a moment in time. To add one, write a file beside this and give
+ * it a row in scene.c. */
+#pragma once
+
+#include "daemon/params/types.h"
+
+struct moment {
+    int64_t tick; /* the frame that is due at wall-clock time tick / fps */
+    double fps;
+    double elapsed; /* seconds of running since the last frame; 0 to draw that one again */
+    bool resumed;   /* the stream was paused in between */
+};
+
+struct canvas {
+    struct lane *lane;
+    struct size size;
+};
+
+/* Settings and state are the scene's own structures, and both start as zeros. One thread at a
+ * time uses them. */
+struct scene {
+    const char *name;
+    bool moves;
+    size_t settings_bytes, state_bytes;
+    const struct param *params;
+    const struct param *shared_params; /* or NULL; their fields come first in the settings */
+
+    /* If not NULL: works out defaults that depend on others, and refuses what cannot be drawn. */
+    int (*settle)(void *settings, const json_t *given, struct size size, struct error *err);
+
+    /* Takes on new settings, which last until the next success. A failure changes nothing. */
+    int (*configure)(void *state, const void *settings, const struct canvas *canvas,
+                     struct error *err);
+    void (*finish)(void *state);
+
+    /* Starts a frame on the lane and returns its step. Allocates nothing. */
+    double (*draw)(void *state, const struct moment *moment, const struct frame *frame);
+
+    /* Takes a copy of a picture to show; NULL if the scene shows none. */
+    void (*show)(void *state, const struct picture *picture);
+};
+
+extern const struct scene ripple_scene, life_scene, still_scene;
+
+extern const struct param_type scene_type; /* const struct scene * */
+
+/* NULL past the last. */
+const struct scene *scene_at(size_t index);

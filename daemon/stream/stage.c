@@ -1,0 +1,214 @@
+#include "daemon/stream/stage.h"
+
+#include <math.h>
+
+#include "common/clock.h"
+#include "daemon/log.h"
+
+enum { SNAPSHOT_TRIES = 8 };
+
+int stage_init(struct stage *stage, const struct venue *venue, uint32_t index, struct error *err)
+{
+    *stage = (struct stage){ .venue = venue, .index = index, .lock = PTHREAD_MUTEX_INITIALIZER };
+    stage->lane = lane_create(venue->backend, LANE_FRAMES);
+    return stage->lane ? 0 : FAIL_MEMORY(err);
+}
+
+static void destroy_state(const struct plan *plan, void *state)
+{
+    if (state)
+        plan->scene->finish(state);
+    free(state);
+}
+
+void stage_finish(struct stage *stage)
+{
+    target_destroy(stage->target);
+    ring_destroy(stage->ring);
+    destroy_state(stage->plan, stage->state);
+    plan_destroy(stage->plan);
+    lane_destroy(stage->lane);
+}
+
+/* The parts of a stage that a new plan may replace. */
+struct scenery {
+    struct plan *plan;
+    void *state;
+    struct ring *ring;
+    struct target *target;
+};
+
+/* Destroys the parts that the stage is not using. */
+static void strike(const struct stage *stage, const struct scenery *parts)
+{
+    if (parts->ring != stage->ring) {
+        target_destroy(parts->target);
+        ring_destroy(parts->ring);
+    }
+    if (parts->state != stage->state)
+        destroy_state(parts->plan, parts->state);
+    plan_destroy(parts->plan);
+}
+
+static int build_ring(const struct stage *stage, struct scenery *parts, struct error *err)
+{
+    const struct venue *venue = stage->venue;
+    struct size size = plan_size(parts->plan);
+    struct ring_spec spec = {
+        .instance = venue->instance,
+        .stream = parts->plan->name.text,
+        .backend = backend_name(venue->backend),
+        .width = size.width,
+        .height = size.height,
+        .index = stage->index,
+        .group = venue->ring_group,
+    };
+    int r = ring_create(&spec, &parts->ring, err);
+    if (r < 0)
+        return r;
+    parts->target = target_create(stage->lane, parts->ring->header, parts->ring->bytes,
+                                  picture_bytes(size.width, size.height));
+    if (!parts->target)
+        return FAIL_MEMORY(err);
+    if (target_is_staged(parts->target))
+        log_line(LOG_WARNING,
+                 "stream %s: the GPU will not write to shared memory, so frames are "
+                 "copied there",
+                 spec.stream);
+    return 0;
+}
+
+/* Configuring comes last, since it alters a state that is kept. */
+static int build(const struct stage *stage, struct scenery *parts, struct error *err)
+{
+    const struct plan *old = stage->plan, *plan = parts->plan;
+    if (old && old->width == plan->width && old->height == plan->height) {
+        parts->ring = stage->ring;
+        parts->target = stage->target;
+    } else {
+        int r = build_ring(stage, parts, err);
+        if (r < 0)
+            return r;
+    }
+    parts->state =
+        old && old->scene == plan->scene ? stage->state : calloc(1, plan->scene->state_bytes);
+    if (!parts->state)
+        return FAIL_MEMORY(err);
+    struct canvas canvas = { stage->lane, plan_size(plan) };
+    return plan->scene->configure(parts->state, plan->settings, &canvas, err);
+}
+
+static void draw(struct stage *stage, const struct scenery *parts, const struct moment *moment)
+{
+    int64_t start_ns = monotonic_ns();
+    const struct scene *scene = parts->plan->scene;
+    struct frame frame = { parts->target, ring_begin_frame(parts->ring) };
+    double step = scene->draw(parts->state, moment, &frame);
+    lane_wait(stage->lane);
+    ring_end_frame(parts->ring, scene->name, step);
+
+    int64_t taken_ns = monotonic_ns() - start_ns;
+    __atomic_store_n(&stage->timings_ns[stage->timing_count % STAGE_TIMINGS],
+                     (uint32_t)MIN(taken_ns, UINT32_MAX), __ATOMIC_RELAXED);
+    __atomic_fetch_add(&stage->timing_count, 1, __ATOMIC_RELEASE);
+}
+
+static struct scenery scenery_of(const struct stage *stage)
+{
+    return (struct scenery){ stage->plan, stage->state, stage->ring, stage->target };
+}
+
+void stage_publish(struct stage *stage, const struct moment *moment)
+{
+    struct scenery parts = scenery_of(stage);
+    draw(stage, &parts, moment);
+}
+
+int stage_adopt(struct stage *stage, struct plan *plan, const struct moment *moment,
+                struct error *err)
+{
+    struct scenery old = scenery_of(stage), parts = { .plan = plan };
+    int r = build(stage, &parts, err);
+    if (r < 0) {
+        strike(stage, &parts);
+        return r;
+    }
+
+    ring_set_fps(parts.ring, plan_millifps(plan));
+    draw(stage, &parts, moment);
+    if (parts.ring != old.ring) {
+        if (old.ring)
+            ring_set_state(parts.ring, ring_state(old.ring));
+        r = ring_announce(parts.ring, err);
+    }
+    pthread_mutex_lock(&stage->lock);
+    stage->plan = plan;
+    stage->state = parts.state;
+    stage->ring = parts.ring;
+    stage->target = parts.target;
+    pthread_mutex_unlock(&stage->lock);
+    strike(stage, &old);
+    return r;
+}
+
+static int compare_timings(const void *a, const void *b)
+{
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+static double median_frame_ms(const struct stage *stage)
+{
+    uint32_t sorted[STAGE_TIMINGS] = { 0 };
+    size_t count = __atomic_load_n(&stage->timing_count, __ATOMIC_ACQUIRE);
+    count = MIN(count, STAGE_TIMINGS);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = __atomic_load_n(&stage->timings_ns[i], __ATOMIC_RELAXED);
+    qsort(sorted, count, sizeof *sorted, compare_timings);
+    size_t middle = count / 2;
+    return round(sorted[middle] / 1e3) / 1e3;
+}
+
+json_t *stage_describe(struct stage *stage)
+{
+    pthread_mutex_lock(&stage->lock);
+    const struct plan *plan = stage->plan;
+    struct shimmer_slot slot;
+    while (!ring_peek(stage->ring, &slot, NULL))
+        continue;
+    json_t *description = json_pack(
+        "{ss ss ss sI sI sf sI sI sf sf sb}", "name", plan->name.text, "scene", plan->scene->name,
+        "state", ring_state(stage->ring) == SHIMMER_PAUSED ? "paused" : "running", "width",
+        (json_int_t)plan->width, "height", (json_int_t)plan->height, "fps",
+        plan_millifps(plan) / 1e3, "frames", (json_int_t)slot.frame, "missed",
+        (json_int_t)ring_missed(stage->ring), "frame_ms", median_frame_ms(stage), "step", slot.step,
+        "staged", target_is_staged(stage->target));
+    pthread_mutex_unlock(&stage->lock);
+    return description;
+}
+
+bool stage_shows_pictures(struct stage *stage, struct size *size)
+{
+    pthread_mutex_lock(&stage->lock);
+    bool shows = stage->plan->scene->show != NULL;
+    *size = plan_size(stage->plan);
+    pthread_mutex_unlock(&stage->lock);
+    return shows;
+}
+
+int stage_snapshot(struct stage *stage, struct blob *blob, struct shimmer_slot *slot,
+                   struct error *err)
+{
+    pthread_mutex_lock(&stage->lock);
+    struct size size = plan_size(stage->plan);
+    *blob = (struct blob){ .type = "bgra",
+                           .width = size.width,
+                           .height = size.height,
+                           .stride_bytes = picture_bytes(size.width, 1) };
+    int r = blob_allocate(blob, err);
+    for (int tries = 1; r == 0 && !ring_peek(stage->ring, slot, blob->data); tries++)
+        if (tries == SNAPSHOT_TRIES)
+            r = FAIL(err, -EBUSY, "frames come faster than they can be copied; pause the stream");
+    pthread_mutex_unlock(&stage->lock);
+    return r;
+}

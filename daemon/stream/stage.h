@@ -1,0 +1,54 @@
+/* A scene set up in front of a ring: all that a stream needs to publish a frame, short of knowing
+ * when. One thread drives it, and any other may look. */
+#pragma once
+
+#include <pthread.h>
+
+#include "daemon/blob.h"
+#include "daemon/stream/plan.h"
+#include "daemon/stream/ring.h"
+
+/* What all the streams of a daemon share. */
+struct venue {
+    const char *instance;
+    gid_t ring_group;
+    struct backend *backend;
+};
+
+enum { STAGE_TIMINGS = 127 };
+
+struct stage {
+    const struct venue *venue;
+    uint32_t index;
+    struct lane *lane;
+    void *state; /* the scene's */
+
+    pthread_mutex_t lock; /* held to replace the next three, and to look at them from outside */
+    struct plan *plan;
+    struct ring *ring;
+    struct target *target;
+
+    uint32_t timings_ns[STAGE_TIMINGS]; /* atomic; of the latest frames */
+    size_t timing_count;                /* atomic */
+};
+
+/* The stage must be finished whether or not this succeeds. */
+int stage_init(struct stage *stage, const struct venue *venue, uint32_t index, struct error *err);
+void stage_finish(struct stage *stage);
+
+/* Takes over a plan, and publishes its first frame. If that is refused, the plan is destroyed and
+ * the old one goes on as it was. */
+int stage_adopt(struct stage *stage, struct plan *plan, const struct moment *moment,
+                struct error *err);
+
+void stage_publish(struct stage *stage, const struct moment *moment);
+
+/* From any thread: the interface's Stream, or NULL if memory runs out. */
+json_t *stage_describe(struct stage *stage);
+
+/* From any thread: whether the scene shows pictures, and at what size. */
+bool stage_shows_pictures(struct stage *stage, struct size *size);
+
+/* From any thread: copies the newest frame into a new blob, which the caller must finish. */
+int stage_snapshot(struct stage *stage, struct blob *blob, struct shimmer_slot *slot,
+                   struct error *err);

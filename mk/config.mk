@@ -1,0 +1,84 @@
+# What this machine has, and the flags that follow from it.
+
+BUILD ?= build
+BIN := $(BUILD)/bin
+OBJ := $(BUILD)/obj
+VERSION := $(shell sed -n 's/.*SHIMMER_VERSION "\(.*\)"/\1/p' include/shimmer.h)
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+PKG_CONFIG ?= pkg-config
+have = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo yes)
+cflags_of = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
+libs_of = $(shell $(PKG_CONFIG) --libs $(1))
+
+# V=1 shows whole commands.
+step = $(if $(V),,@printf '  %-5s %s\n' $(1) $@;) mkdir -p $(@D);
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
+	-Wstrict-prototypes -Wmissing-prototypes
+OWN_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE
+# Contraction is off so that both back ends round alike.
+OWN_CFLAGS := -std=gnu11 -pthread -fPIC -ffp-contract=off $(WARNINGS) $(if $(WERROR),-Werror)
+
+DAEMON_PACKAGES := libsystemd libconfig jansson mpfr
+CTL_PACKAGES := jansson libpng
+
+ifneq ($(call have,sdl2),)
+WITH_SDL := yes
+else
+NOTES += NO_SDL
+endif
+NO_SDL := SDL2 was not found, so shimmer-view is left out
+
+ifneq ($(call have,chafa),)
+WITH_CHAFA := yes
+OWN_CPPFLAGS += -DHAVE_CHAFA
+else
+NOTES += NO_CHAFA
+endif
+NO_CHAFA := chafa was not found, so shimmer-term and drawing in the terminal are left out
+
+# The CPU's kernels are compiled once for each tier, and chosen at run time.
+TIERS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
+TIER_CFLAGS := -O3 -fopenmp-simd -fno-math-errno -fno-trapping-math
+TIER_CFLAGS_avx2 := -mavx2 -mfma -mpopcnt
+TIER_CFLAGS_avx512 := $(TIER_CFLAGS_avx2) -mavx512f -mavx512vl -mavx512dq -mavx512bw \
+	-mprefer-vector-width=512
+
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
+ifeq ($(CUDA),0)
+else ifeq ($(NVCC),)
+NOTES += NO_NVCC
+else
+WITH_CUDA := yes
+CUDA_HOME ?= $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
+# Code for one chip serves the later ones of its family, Jetsons apart; the PTX serves the future.
+CUDA_ARCHS ?= $(filter 50 53 60 62 70 72 75 80 87 90 100 110 120, \
+	$(shell $(NVCC) --list-gpu-code | sed 's/sm_//' | sort -n))
+CUDA_ARCHS := $(CUDA_ARCHS)
+OWN_NVCCFLAGS := -O3 -std=c++17 --fmad=false -lineinfo $(if $(WERROR),-Werror all-warnings) \
+	-Xcompiler -fPIC,-fno-exceptions,-fno-threadsafe-statics,-Wall,-Wextra \
+	$(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+	-gencode arch=compute_$(lastword $(CUDA_ARCHS)),code=compute_$(lastword $(CUDA_ARCHS))
+OWN_CPPFLAGS += -DHAVE_CUDA
+CUDA_CPPFLAGS := -idirafter $(CUDA_HOME)/include
+CUDA_LIBS := -L$(CUDA_HOME)/lib64 -lcudart_static -ldl
+endif
+NO_NVCC := nvcc was not found, so this build has the CPU back end only
+
+PACKAGE_CPPFLAGS := $(CUDA_CPPFLAGS) \
+	$(foreach package,$(DAEMON_PACKAGES) libpng sdl2 chafa cmocka,$(call cflags_of,$(package)))
+ALL_CFLAGS = $(OWN_CPPFLAGS) $(PACKAGE_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS)
+
+# Rewritten, and so everything rebuilt, when a flag changes.
+$(BUILD)/flags: export FLAGS := $(CC) $(ALL_CFLAGS) $(TIER_CFLAGS) $(OWN_NVCCFLAGS) $(LDFLAGS)
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D); echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" >$@
+
+.PHONY: FORCE libraries-present
+libraries-present:
+	@$(PKG_CONFIG) --exists $(DAEMON_PACKAGES) $(CTL_PACKAGES) 2>/dev/null || { \
+		echo "Shimmer needs pkg-config and $(sort $(DAEMON_PACKAGES) $(CTL_PACKAGES))," \
+			"and not all were found; 'scripts/install-packages build' installs them" >&2; \
+		exit 1; }

@@ -1,0 +1,61 @@
+# The programs and libraries, and how each kind of file is made.
+
+objects = $(patsubst %,$(OBJ)/%.o,$(wildcard $(1)))
+tier_objects = $(patsubst gpu/cpu/tier/%,$(OBJ)/tier/$(1)/%.o,$(wildcard gpu/cpu/tier/*.c))
+link = $(call step,link) $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $(filter %.o %.a,$^) $(1) -lm -lrt
+
+SONAME := libshimmer.so.1
+LIBRARIES := $(BUILD)/lib/$(SONAME) $(BUILD)/lib/libshimmer.a
+PROGRAMS := $(addprefix $(BIN)/,shimmerd shimmerctl shimmer-cat \
+	$(if $(WITH_SDL),shimmer-view) $(if $(WITH_CHAFA),shimmer-term))
+
+COMMON := $(OBJ)/common.a
+GPU := $(OBJ)/gpu.a
+DAEMON := $(OBJ)/daemon.a $(GPU) $(COMMON)
+DAEMON_LIBS = $(call libs_of,$(DAEMON_PACKAGES)) $(CUDA_LIBS)
+CLIENT := $(OBJ)/clients.a $(BUILD)/lib/libshimmer.a $(COMMON)
+CHAFA_LIBS = $(if $(WITH_CHAFA),$(call libs_of,chafa glib-2.0))
+
+$(COMMON): $(call objects,common/*.c)
+$(GPU): $(call objects,gpu/*.c gpu/cpu/*.c $(if $(WITH_CUDA),gpu/cuda/*.c gpu/cuda/*.cu)) \
+	$(foreach tier,$(TIERS),$(call tier_objects,$(tier)))
+$(OBJ)/daemon.a: $(filter-out %/main.c.o,$(call objects,daemon/*.c daemon/*/*.c))
+$(OBJ)/clients.a: $(filter-out $(if $(WITH_CHAFA),,%/terminal.c.o),$(call objects,clients/shared/*.c))
+$(BUILD)/lib/libshimmer.a: $(call objects,clients/lib/*.c)
+
+$(BUILD)/lib/$(SONAME): $(call objects,clients/lib/*.c) clients/lib/exports.map
+	$(call link,-shared -Xlinker -soname=$(SONAME) -Xlinker --version-script=$(lastword $^))
+	@ln -sf $(SONAME) $(@D)/libshimmer.so
+
+$(BIN)/shimmerd: $(call objects,daemon/main.c) $(DAEMON)
+	$(call link,$(DAEMON_LIBS))
+$(BIN)/shimmerctl: $(call objects,clients/ctl/*.c) $(CLIENT)
+	$(call link,$(call libs_of,$(CTL_PACKAGES)) $(CHAFA_LIBS))
+$(BIN)/shimmer-cat: $(call objects,clients/cat/*.c) $(CLIENT)
+	$(call link)
+$(BIN)/shimmer-term: $(call objects,clients/term/*.c) $(CLIENT)
+	$(call link,$(CHAFA_LIBS))
+$(BIN)/shimmer-view: $(call objects,clients/view/*.c) $(CLIENT)
+	$(call link,$(call libs_of,sdl2))
+
+$(OBJ)/daemon/control/service.c.o: include/io.shimmer.Daemon.varlink
+$(call objects,daemon/*.c daemon/*/*.c clients/ctl/*.c): | libraries-present
+$(OBJ)/clients/cat/y4m.c.o: CFLAGS += -O3
+
+%.a:
+	$(call step,ar) rm -f $@; $(AR) rcs $@ $^
+
+$(OBJ)/%.c.o: %.c $(BUILD)/flags
+	$(call step,cc) $(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(OBJ)/%.cu.o: %.cu $(BUILD)/flags
+	$(call step,nvcc) $(NVCC) $(OWN_CPPFLAGS) $(OWN_NVCCFLAGS) $(NVCCFLAGS) -MMD -MP -c -o $@ $<
+
+define tier_rule
+$(OBJ)/tier/$(1)/%.c.o: gpu/cpu/tier/%.c $(BUILD)/flags
+	$$(call step,cc) $$(CC) $$(ALL_CFLAGS) $$(TIER_CFLAGS) $$(TIER_CFLAGS_$(1)) -DTIER=$(1) \
+		-MMD -MP -c -o $$@ $$<
+endef
+$(foreach tier,$(TIERS),$(eval $(call tier_rule,$(tier))))
+
+-include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
