@@ -81,7 +81,8 @@ int shimmer_wait(struct shimmer_reader *reader, struct shimmer_frame *frame, int
 /* Whether all that was read of the frame from shimmer_wait() so far belongs to that one frame. */
 bool shimmer_intact(const struct shimmer_reader *reader);
 
-/* As shimmer_wait(), but gives a private copy that is known to be whole. The reader owns it, and
+/* As shimmer_wait(), but gives a private copy that is known to be whole, with no gaps between its
+ * rows. The reader owns it, and
  * keeps it unchanged until a later shimmer_read() succeeds. */
 int shimmer_read(struct shimmer_reader *reader, struct shimmer_frame *frame, int timeout_ms);
 

@@ -7,8 +7,7 @@
 #include "daemon/scenes/scene.h"
 
 #define TICKS_A_SECOND 60
-#define LINES_AT_SCALE_1 432.0 /* a frame of any size then shows about seven rings in its height \
-                                */
+#define LINES_AT_SCALE_1 432.0 /* so that a frame of any size is about seven rings high */
 #define CONTRAST 24.0          /* how much a colour palette lifts the faint outer rings */
 
 struct sources {

@@ -1,0 +1,22 @@
+#include "clients/ctl/command.h"
+
+#include "common/bytes.h"
+#include "common/cli.h"
+
+void set_text(json_t *object, const char *field, const char *text)
+{
+    if (json_object_set_new(object, field, json_string(text)) < 0)
+        cli_refuse("%.40s: \"%.40s\" is not UTF-8 text; type it again", field, text);
+}
+
+int request_attach_pattern(struct request *request, json_t *object, const char *path,
+                           struct error *err)
+{
+    struct bytes packed = { 0 };
+    int r = bytes_pack_file(&packed, path, err);
+    if (r == 0)
+        set_text(object, "pattern", packed.data);
+    request->pattern_path = path;
+    bytes_finish(&packed);
+    return r;
+}

@@ -1,0 +1,45 @@
+/* A command is one method of the daemon, with each of its flags a field. */
+#pragma once
+
+#include "clients/ctl/output.h"
+#include "clients/ctl/varlink.h"
+
+struct request {
+    char **operands; /* those after the command's name */
+    int operand_count;
+    json_t *parameters; /* the flags, to begin with */
+    struct output output;
+    bool json;
+    const char *pattern_path; /* for messages, if a pattern was sent */
+};
+
+struct command {
+    const char *name, *method;
+    const char *usage; /* what follows the name */
+    int operands_min, operands_max;
+    const char *const *flags; /* ends in NULL; or NULL */
+    unsigned formats;         /* of enum format, that -o may name */
+    bool needs_output, is_job;
+
+    /* Each may be NULL. The first adds the operands to the parameters; the second tells a person
+     * the result. */
+    int (*prepare)(struct request *request, struct error *err);
+    int (*print)(const struct request *request, const struct reply *reply, struct error *err);
+};
+
+#define FLAGS(...) .flags = ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* In streams.c. */
+extern const struct command status_command, snapshot_command, set_command, pause_command,
+    resume_command;
+
+/* In jobs.c. */
+extern const struct command jobs_command, cancel_command, fractal_command, pi_command,
+    life_run_command;
+
+/* Values travel as they were typed, so the daemon alone decides what they mean. */
+void set_text(json_t *object, const char *field, const char *text);
+
+/* Reads a pattern file into `object`: the daemon never opens a path that a client names. */
+int request_attach_pattern(struct request *request, json_t *object, const char *path,
+                           struct error *err);

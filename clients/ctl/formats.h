@@ -1,0 +1,17 @@
+/* The files that a grid can be written as. Each writer returns false, with errno set, on failure;
+ * it may leave a write error for the caller to find with ferror(). */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "clients/ctl/grid.h"
+
+/* Pixels as RGB, or cells as one white or black pixel each. */
+bool write_png(FILE *file, const struct grid *grid, json_t *reply);
+
+/* Pixels as (H, W, 4), and anything else as (H, W). */
+bool write_npy(FILE *file, const struct grid *grid, json_t *reply);
+
+/* Cells, with the rule, edges and generation that the reply gives. */
+bool write_rle(FILE *file, const struct grid *grid, json_t *reply);

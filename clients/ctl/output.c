@@ -1,0 +1,113 @@
+#include "clients/ctl/output.h"
+
+#include <libgen.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "clients/ctl/formats.h"
+#include "common/cli.h"
+#include "common/text.h"
+
+static const struct {
+    enum format format;
+    const char *ending;
+    bool (*write)(FILE *file, const struct grid *grid, json_t *reply);
+} formats[] = {
+    { FORMAT_PNG, ".png", write_png },
+    { FORMAT_NPY, ".npy", write_npy },
+    { FORMAT_RLE, ".rle", write_rle },
+};
+
+/* Here so that a signal handler can remove it. */
+static char draft_path[PATH_MAX + 32];
+
+static enum format format_of(const char *name, unsigned allowed)
+{
+    const char *ending = strrchr(name, '.');
+    char endings[32] = "";
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (!(allowed & formats[i].format))
+            continue;
+        if (ending && strcasecmp(ending, formats[i].ending) == 0)
+            return formats[i].format;
+        text_append(endings, sizeof endings, "%s%s", *endings ? " or " : "", formats[i].ending);
+    }
+    cli_refuse("-o: cannot tell the format of \"%s\"; end the name in %s", name, endings);
+}
+
+int output_prepare(struct output *output, const char *name, unsigned allowed, struct error *err)
+{
+    *output = (struct output){ .format = format_of(name, allowed), .name = name };
+    if (!realpath(name, output->path)) {
+        if (errno != ENOENT)
+            return FAIL_ERRNO(err, "cannot write %s", name);
+        snprintf(output->path, sizeof output->path, "%s", name);
+    }
+
+    mode_t mask = umask(0);
+    umask(mask);
+    struct stat status = { .st_mode = S_IFREG | (0666 & ~mask) };
+    if (stat(output->path, &status) == 0 && access(output->path, W_OK) < 0)
+        return FAIL_ERRNO(err, "cannot replace %s", name);
+    if (!S_ISREG(status.st_mode))
+        return FAIL(err, -EINVAL, "%s is not a regular file; give -o another name", name);
+    output->mode = status.st_mode & 0777;
+
+    char copy[PATH_MAX];
+    const char *folder = dirname(memcpy(copy, output->path, sizeof copy));
+    if (access(folder, W_OK | X_OK) < 0)
+        return FAIL(err, -EACCES, "cannot write in %s: %m; give -o a folder that you may write to",
+                    folder);
+    snprintf(draft_path, sizeof draft_path, "%s/.shimmerctl-XXXXXX", folder);
+    return 0;
+}
+
+static void on_signal(int number)
+{
+    unlink(draft_path);
+    raise(number);
+}
+
+static void guard_draft(void)
+{
+    static const int endings[] = { SIGINT, SIGTERM, SIGHUP };
+    struct sigaction action = { .sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND }, usual;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (sigaction(endings[i], NULL, &usual) == 0 && usual.sa_handler != SIG_IGN)
+            sigaction(endings[i], &action, NULL);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static bool fill(FILE *file, const struct output *output, const struct grid *grid, json_t *reply)
+{
+    size_t i = 0;
+    while (formats[i].format != output->format)
+        i++;
+    fchmod(fileno(file), output->mode); /* some file systems have no modes */
+    return formats[i].write(file, grid, reply) && !ferror(file) && fflush(file) == 0 &&
+           fsync(fileno(file)) == 0;
+}
+
+int output_write(const struct output *output, const struct grid *grid, json_t *reply,
+                 struct error *err)
+{
+    guard_draft();
+    int fd = mkstemp(draft_path);
+    if (fd < 0)
+        return FAIL_ERRNO(err, "cannot write %s", output->name);
+
+    FILE *file = fdopen(fd, "w");
+    int r = 0;
+    if (!file || !fill(file, output, grid, reply) || rename(draft_path, output->path) < 0) {
+        r = FAIL_ERRNO(err, "cannot write %s", output->name);
+        unlink(draft_path);
+    }
+    if (file)
+        fclose(file);
+    else
+        close(fd);
+    return r;
+}
