@@ -1,0 +1,88 @@
+# Tests, benchmarks and lints.
+
+TESTS := $(BUILD)/tests
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(TESTS)/unit/%,$(wildcard tests/unit/*.c))
+TEST_PROGRAMS := $(UNIT_TESTS) $(TESTS)/kernels
+BENCH_PROGRAMS := $(TESTS)/bench-kernels $(TESTS)/bench-reader
+
+# The system's own, which is the one that sees the system's pytest and numpy.
+PYTHON ?= /usr/bin/python3
+
+$(TESTS)/unit/%: $(OBJ)/tests/unit/%.c.o $(BUILD)/lib/libshimmer.a $(DAEMON)
+	$(call link,$(DAEMON_LIBS) $(call libs_of,cmocka))
+$(TESTS)/kernels: $(call objects,tests/kernels/*.c) $(GPU) $(COMMON)
+	$(call link,$(CUDA_LIBS))
+$(TESTS)/bench-kernels: $(call objects,tests/bench/kernels/*.c tests/kernels/reference.c \
+		$(if $(WITH_CUDA),tests/bench/kernels/*.cu)) $(GPU) $(COMMON)
+	$(call link,$(CUDA_LIBS))
+$(TESTS)/bench-reader: $(call objects,tests/bench/reader.c) $(CLIENT)
+	$(call link)
+
+$(OBJ)/tests/bench/kernels/cpu.c.o: private OWN_CFLAGS += -ffp-contract=fast
+
+.PHONY: test test-programs bench bench-programs sanitize lint lint-format lint-tidy lint-python \
+	lint-shell lint-warnings lint-aarch64
+
+test-programs: all $(TEST_PROGRAMS)
+bench-programs: all $(BENCH_PROGRAMS)
+
+test:
+	@scripts/install-packages build test
+	@$(MAKE) $(PARALLEL) test-programs
+	@PYTHON=$(PYTHON) tests/run $(BUILD)
+
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+# CUDA's driver cannot share an address space with ASan; compute-sanitizer serves there.
+sanitize:
+	@$(MAKE) BUILD=$(BUILD)/sanitize CUDA=0 CFLAGS='-O1 -g $(SANITIZERS)' test
+
+bench:
+	@$(MAKE) $(PARALLEL) bench-programs
+	$(TESTS)/bench-kernels
+	$(PYTHON) tests/bench/streams.py $(BUILD)
+
+sources = $(shell find common include gpu daemon clients tests -name '$(1)')
+
+lint:
+	@scripts/install-packages build test lint
+	@$(MAKE) $(PARALLEL) lint-format lint-python lint-shell lint-warnings lint-aarch64 lint-tidy
+
+lint-format:
+	@clang-format --dry-run --Werror $(call sources,*.[ch]) $(call sources,*.cu*)
+
+lint-shell:
+	@shellcheck scripts/* tests/run .ci/run
+
+RUFF ?= $(or $(shell command -v ruff),$(BUILD)/tools/bin/ruff)
+
+$(BUILD)/tools/bin/ruff:
+	@command -v micromamba >/dev/null || { \
+		echo "make lint needs ruff; install it, or micromamba to fetch it" >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(abspath $(BUILD)/tools) --channel conda-forge ruff
+
+lint-python: $(RUFF)
+	@$(RUFF) check --quiet tests
+	@$(RUFF) format --check --quiet tests
+
+lint-warnings:
+	@$(MAKE) BUILD=$(BUILD)/strict WERROR=1 CUDA_ARCHS=$(lastword $(CUDA_ARCHS)) \
+		test-programs bench-programs
+
+lint-aarch64:
+	@$(MAKE) BUILD=$(BUILD)/aarch64 WERROR=1 CUDA=0 CC=aarch64-linux-gnu-gcc \
+		AR=aarch64-linux-gnu-ar PACKAGE_CPPFLAGS= LDFLAGS=-static $(BUILD)/aarch64/tests/kernels
+
+# Whatever touches CUDA needs its headers.
+TIDY_SOURCES = $(filter-out $(if $(WITH_CUDA),,gpu/cuda/% %.cu), \
+	$(call sources,*.c) $(call sources,*.cu))
+TIDY_FLAGS := $(OWN_CPPFLAGS) $(PACKAGE_CPPFLAGS) -DTIER=baseline
+TIDY_FLAGS.c := -std=gnu11
+TIDY_FLAGS.cu := -x cuda -std=c++17 --cuda-host-only -nocudainc -nocudalib \
+	-Wno-unknown-cuda-version -include tests/lint/cuda-shim.h
+
+lint-tidy: $(addprefix tidy/,$(TIDY_SOURCES))
+
+tidy/%:
+	@report=$$(clang-tidy --quiet $* -- $(TIDY_FLAGS) $(TIDY_FLAGS$(suffix $*)) 2>&1) || \
+		{ echo "$$report"; exit 1; }

@@ -40,7 +40,7 @@ $(BIN)/shimmer-view: $(call objects,clients/view/*.c) $(CLIENT)
 
 $(OBJ)/daemon/control/service.c.o: include/io.shimmer.Daemon.varlink
 $(call objects,daemon/*.c daemon/*/*.c clients/ctl/*.c): | libraries-present
-$(OBJ)/clients/cat/y4m.c.o: CFLAGS += -O3
+$(OBJ)/clients/cat/y4m.c.o: private CFLAGS += -O3
 
 %.a:
 	$(call step,ar) rm -f $@; $(AR) rcs $@ $^

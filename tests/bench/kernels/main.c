@@ -1,0 +1,246 @@
+/* Times each shipped kernel beside naive code and the hardware's ceiling, once their results have
+ * been seen to agree. CPU figures are for one core. */
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "common/clock.h"
+#include "tests/bench/kernels/rivals.h"
+
+enum { FRAME_RUNS = 201, JOB_RUNS = 7, NAIVE_RUNS = 3 };
+
+/* The fewest operations that are known to do the work. */
+enum { LOGIC_PER_CELL = 8, FMAS_PER_ITERATION = 4 };
+
+void require(bool condition, const char *otherwise)
+{
+    if (condition)
+        return;
+    fprintf(stderr, "bench-kernels: %s\n", otherwise);
+    exit(EXIT_FAILURE);
+}
+
+void *must(void *pointer)
+{
+    require(pointer != NULL, "out of memory");
+    return pointer;
+}
+
+static void on_fault(const char *message)
+{
+    require(false, message);
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+#define MEDIAN(runs, expression)                                  \
+    ({                                                            \
+        double samples_[runs];                                    \
+        for (size_t run_ = 0; run_ < (runs); run_++)              \
+            samples_[run_] = (expression);                        \
+        qsort(samples_, runs, sizeof *samples_, compare_doubles); \
+        samples_[(runs) / 2];                                     \
+    })
+
+/* A `ceiling` of 0 means that none is known. */
+static void report(const char *work, double shipped, double naive, double ceiling)
+{
+    printf("  %-34s %10.4g %10.4g %8.1fx", work, 1e3 * shipped, 1e3 * naive, naive / shipped);
+    if (ceiling > 0)
+        printf(" %10.4g %8.2fx", 1e3 * ceiling, shipped / ceiling);
+    putchar('\n');
+}
+
+struct drawing {
+    struct ripple ripple;
+    struct ramp *ramp;
+    struct frame frame;
+};
+
+static void draw_ripple(void *context)
+{
+    const struct drawing *drawing = context;
+    ripple_draw(&drawing->ripple, drawing->ramp, &drawing->frame);
+}
+
+static struct ramp *grey_ramp(struct lane *lane)
+{
+    uint32_t greys[RAMP_SIZE];
+    for (int i = 0; i < RAMP_SIZE; i++)
+        greys[i] = OPAQUE_BLACK | (uint32_t)(1 + 254 * i / (RAMP_SIZE - 1)) * 0x010101;
+    struct ramp *ramp = must(ramp_create(lane));
+    ramp_fill(ramp, greys);
+    return ramp;
+}
+
+/* The frame is shared memory, as a ring is. */
+static void bench_ripple(struct lane *lane, const struct rivals *rivals)
+{
+    int width = rivals->frame_width, height = rivals->frame_height;
+    size_t bytes = picture_bytes(width, height);
+    uint32_t *ring = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    require(ring != MAP_FAILED, "out of memory");
+    struct picture plain = { must(malloc(bytes)), width, height };
+    struct drawing drawing = {
+        .ripple = { .step = 100, .scale = 5, .source_count = 1, .sources = { { 0.5, 0.5 } } },
+        .ramp = grey_ramp(lane),
+        .frame = { must(target_create(lane, ring, bytes, bytes)), { ring, width, height } },
+    };
+
+    double naive = MEDIAN(JOB_RUNS, rivals->ripple(&drawing.ripple, &plain));
+    rivals->time_lane(lane, draw_ripple, &drawing);
+    for (size_t i = 0; i < bytes; i++)
+        require(abs(((uint8_t *)ring)[i] - ((uint8_t *)plain.pixels)[i]) <= 1, "ripples differ");
+    double shipped = MEDIAN(FRAME_RUNS, rivals->time_lane(lane, draw_ripple, &drawing));
+
+    char work[64];
+    snprintf(work, sizeof work, "ripple frame, %dx%d", width, height);
+    report(work, shipped, naive, MEDIAN(FRAME_RUNS, rivals->deliver(&drawing.frame.picture)));
+    target_destroy(drawing.frame.target);
+    ramp_destroy(drawing.ramp);
+    munmap(ring, bytes);
+    free(plain.pixels);
+}
+
+static double time_life(struct lane *lane, struct life *life, int generations)
+{
+    int64_t start_ns = monotonic_ns();
+    for (uint64_t goal = life_generation(life) + (uint64_t)generations;
+         life_generation(life) < goal;)
+        life_advance(life, goal);
+    lane_wait(lane);
+    return seconds_since(start_ns) / generations;
+}
+
+static void bench_life(struct lane *lane, const struct rivals *rivals)
+{
+    enum { CHECKED = 17, TIMED = 1024 };
+    int side = rivals->board_side;
+    size_t cells = (size_t)side * (size_t)side, bytes = life_row_bytes(side) * (size_t)side;
+    struct plain_board plain = { side, side, LIFE_CONWAY, true, must(malloc(cells)) };
+    uint8_t *got = must(malloc(bytes)), *expected = must(malloc(bytes));
+    struct life *life = must(life_create(lane, side, side));
+    life_sow(life, &(struct life_soup){ 1, 0.5, { 0, 0, side, side } });
+    life_read_rows(life, 0, side, got);
+    reference_unpack(&plain, got);
+
+    double naive = rivals->life(&plain, CHECKED) / CHECKED;
+    reference_pack(&plain, expected);
+    time_life(lane, life, CHECKED);
+    life_read_rows(life, 0, side, got);
+    require(memcmp(got, expected, bytes) == 0, "boards differ");
+
+    char work[64];
+    snprintf(work, sizeof work, "Life generation, %dx%d", side, side);
+    double shipped = MEDIAN(JOB_RUNS, time_life(lane, life, TIMED));
+    double rate = MEDIAN(NAIVE_RUNS, rivals->logic_rate());
+    report(work, shipped, naive, (double)cells * LOGIC_PER_CELL / rate);
+    life_destroy(life);
+    free(plain.cells);
+    free(got);
+    free(expected);
+}
+
+static double time_fractal(struct lane *lane, const struct fractal *fractal, uint32_t *counts)
+{
+    int64_t start_ns = monotonic_ns();
+    struct escape *escape = must(escape_create(lane, fractal, NULL, counts));
+    while (escape_advance(escape) < 1)
+        continue;
+    escape_destroy(escape);
+    return seconds_since(start_ns);
+}
+
+static void bench_fractal(struct lane *lane, const struct rivals *rivals)
+{
+    int height = rivals->fractal_height, width = height * 16 / 9;
+    const struct fractal view = {
+        .power = 2,
+        .c_scale = { 1, 1 },
+        .radius = 2,
+        .iterations = 10000,
+        .width = width,
+        .height = height,
+        .center = { -0.743643887037151, 0.131825904205330 },
+        .pitch = { 1e-6 / height, 1e-6 / height },
+        .output = ESCAPE_UINT32,
+    };
+    size_t pixels = (size_t)width * (size_t)height;
+    uint32_t *got = must(calloc(pixels, sizeof *got)),
+             *expected = must(calloc(pixels, sizeof *got));
+    double naive = MEDIAN(NAIVE_RUNS, rivals->fractal(&view, expected));
+    time_fractal(lane, &view, got);
+    require(memcmp(got, expected, pixels * sizeof *got) == 0, "counts differ");
+    double iterations = 0;
+    for (size_t i = 0; i < pixels; i++)
+        iterations += got[i];
+
+    char work[64];
+    snprintf(work, sizeof work, "Mandelbrot view B, %dx%d", width, height);
+    double shipped = MEDIAN(JOB_RUNS, time_fractal(lane, &view, got));
+    double rate = MEDIAN(NAIVE_RUNS, rivals->fma_rate());
+    report(work, shipped, naive, iterations * FMAS_PER_ITERATION / rate);
+    free(got);
+    free(expected);
+}
+
+static double time_lattice(struct lane *lane, int64_t radius, uint128_t expected)
+{
+    int64_t start_ns = monotonic_ns();
+    struct lattice *lattice = must(lattice_create(lane, radius));
+    while (lattice_advance(lattice) < 1)
+        continue;
+    require(lattice_count(lattice) == expected, "lattice counts differ");
+    lattice_destroy(lattice);
+    return seconds_since(start_ns);
+}
+
+static void bench_lattice(struct lane *lane, const struct rivals *rivals)
+{
+    uint128_t count = 0;
+    double naive = MEDIAN(NAIVE_RUNS, rivals->lattice(rivals->radius, &count));
+    char work[64];
+    snprintf(work, sizeof work, "pi, radius %g", (double)rivals->radius);
+    report(work, MEDIAN(JOB_RUNS, time_lattice(lane, rivals->radius, count)), naive, 0);
+}
+
+static void bench(const char *variant, const struct rivals *rivals)
+{
+    struct error err;
+    struct backend *backend;
+    if (backend_open(variant, on_fault, &backend, &err) < 0) {
+        printf("%s: skipped, since %s\n", variant, err.text);
+        return;
+    }
+    printf("%s: %s\n  %-34s %10s %10s %9s %10s %9s\n", variant, backend_device(backend),
+           "milliseconds for", "shipped", "naive", "gain", "ceiling", "gap");
+    struct lane *lane = must(lane_create(backend, LANE_FRAMES));
+    bench_ripple(lane, rivals);
+    bench_life(lane, rivals);
+    bench_fractal(lane, rivals);
+    bench_lattice(lane, rivals);
+    lane_destroy(lane);
+    backend_close(backend);
+}
+
+int main(void)
+{
+    setlinebuf(stdout);
+#ifdef HAVE_CUDA
+    bench("cuda", &cuda_rivals);
+#else
+    puts("cuda: skipped, since this build has no CUDA code");
+#endif
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    require(sched_setaffinity(0, sizeof one, &one) == 0, "cannot keep to one core");
+    bench("cpu", &cpu_rivals);
+    return 0;
+}

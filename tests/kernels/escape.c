@@ -1,0 +1,212 @@
+#include <math.h>
+
+#include "tests/kernels/harness.h"
+#include "tests/kernels/reference.h"
+
+static struct fractal view_of(double power, int width, int height, double span)
+{
+    return (struct fractal){
+        .power = power,
+        .c_scale = { 1, 1 },
+        .radius = 2,
+        .iterations = 200,
+        .width = width,
+        .height = height,
+        .pitch = { span / height, span / height },
+        .output = ESCAPE_UINT32,
+    };
+}
+
+static size_t pixels_of(const struct fractal *fractal)
+{
+    return (size_t)fractal->width * (size_t)fractal->height;
+}
+
+static double value_at(const void *values, enum escape_output output, size_t i)
+{
+    switch (escape_value_bytes(output)) {
+    case 1:
+        return ((const uint8_t *)values)[i];
+    case 2:
+        return ((const uint16_t *)values)[i];
+    case 4:
+        return ((const uint32_t *)values)[i];
+    default:
+        return ((const double *)values)[i];
+    }
+}
+
+/* Returns the values, of whatever type, as doubles for the caller to free. */
+static double *compute(struct lane *lane, const struct fractal *fractal, const struct ramp *ramp)
+{
+    size_t bytes = pixels_of(fractal) * escape_value_bytes(fractal->output);
+    void *result = guarded_create(bytes);
+    struct escape *escape = must(escape_create(lane, fractal, ramp, result));
+    for (double done = 0; done < 1;) {
+        double before = done;
+        done = escape_advance(escape);
+        EXPECT(done >= before && done <= 1, "progress went from %g to %g", before, done);
+    }
+    escape_destroy(escape);
+
+    double *values = must(calloc(pixels_of(fractal), sizeof *values));
+    for (size_t i = 0; i < pixels_of(fractal); i++)
+        values[i] = value_at(result, fractal->output, i);
+    guarded_destroy(result, bytes);
+    return values;
+}
+
+/* Compares every `stride`th pixel, of which up to the share `tolerance` may differ. */
+static void compare(struct lane *lane, const struct fractal *fractal, size_t stride,
+                    uint32_t (*count)(const struct fractal *, int, int), double tolerance)
+{
+    double *values = compute(lane, fractal, NULL);
+    size_t wrong = 0, width = (size_t)fractal->width;
+    for (size_t i = 0; i < pixels_of(fractal); i += stride)
+        wrong += values[i] != count(fractal, (int)(i % width), (int)(i / width));
+    EXPECT((double)(wrong * stride) <= tolerance * (double)pixels_of(fractal),
+           "%dx%d, power %g, fold %d, conjugate %d, julia %d, radius %g, %u iterations: %zu differ",
+           fractal->width, fractal->height, fractal->power, fractal->fold, fractal->conjugate,
+           fractal->julia, fractal->radius, fractal->iterations, wrong);
+    free(values);
+}
+
+static void expect_exact(struct lane *lane, const struct fractal *fractal)
+{
+    compare(lane, fractal, 1, reference_count, 0);
+}
+
+static struct fractal kind_of(int kind, double power, int width, int height)
+{
+    struct fractal fractal = view_of(power, width, height, 3.1);
+    fractal.conjugate = kind == 1;
+    fractal.fold = kind == 2;
+    fractal.julia = kind == 3;
+    fractal.constant = (struct point){ -0.8, 0.156 };
+    return fractal;
+}
+
+static void awkward_sizes(struct lane *lane)
+{
+    static const int sizes[][2] = { { 1, 1 }, { 33, 7 }, { 1, 65 }, { 257, 3 }, { 101, 67 } };
+    for (int kind = 0; kind < 4; kind++) {
+        for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
+            struct fractal fractal = kind_of(kind, i % 2 ? 3 : 2, sizes[i / 2][0], sizes[i / 2][1]);
+            expect_exact(lane, &fractal);
+        }
+    }
+}
+
+/* Small radii, low powers, large constants and scaled points each defeat one of the shortcuts. */
+static void random_formulas(struct lane *lane)
+{
+    static const double powers[] = { 2, 2, 2, 2, 3, 3, 4, 5, 8, 63, 1, 0, -1, -2 };
+    static const double radii[] = { 2, 2, 2, 0.5, 1.2, 1.99, 3, 1000, 1e100 };
+    for (int i = 0; i < 150; i++) {
+        struct fractal fractal = kind_of(i % 4, powers[random_below(COUNT_OF(powers))], 45, 31);
+        fractal.radius = radii[random_below(COUNT_OF(radii))];
+        fractal.iterations = 1 + random_below(150);
+        fractal.constant.re = random_below(500) / 100.0 - 3;
+        if (random_below(3) == 0)
+            fractal.c_scale = (struct point){ random_below(40) / 10.0 - 2, 1.5 };
+        expect_exact(lane, &fractal);
+    }
+}
+
+static void textbook(struct lane *lane)
+{
+    static const double powers[] = { 2, 3, 7, -2, 2.5, 1.5, 0.5, -1.5 };
+    for (size_t i = 0; i < 4 * COUNT_OF(powers); i++) {
+        struct fractal fractal = kind_of((int)(i % 4), powers[i / 4], 48, 36);
+        fractal.iterations = 25;
+        compare(lane, &fractal, 1, textbook_count, 0.002);
+    }
+}
+
+static void many_slices(struct lane *lane)
+{
+    struct fractal deep = view_of(2, 48, 27, 1e-6);
+    deep.center = (struct point){ -0.743643887037151, 0.131825904205330 };
+    deep.iterations = 10000;
+    expect_exact(lane, &deep);
+
+    struct fractal endless = view_of(2, 5, 3, 0.6);
+    endless.center = (struct point){ -0.12, 0.75 };
+    endless.iterations = 1000003;
+    expect_exact(lane, &endless);
+
+    struct fractal tiled = view_of(2, 3001, 1499, 3);
+    tiled.iterations = 40;
+    compare(lane, &tiled, 97, reference_count, 0);
+}
+
+static void narrow_outputs(struct lane *lane)
+{
+    struct fractal fractal = view_of(2, 61, 43, 2.5);
+    fractal.output = ESCAPE_UINT8;
+    fractal.iterations = UINT8_MAX;
+    expect_exact(lane, &fractal);
+    fractal.output = ESCAPE_UINT16;
+    fractal.iterations = 700;
+    expect_exact(lane, &fractal);
+
+    fractal.output = ESCAPE_LOG;
+    double *logs = compute(lane, &fractal, NULL);
+    for (int i = 0; i < (int)pixels_of(&fractal); i++) {
+        uint32_t count = reference_count(&fractal, i % fractal.width, i / fractal.width);
+        EXPECT(fabs(logs[i] - log(count + 1.0)) <= 1e-14, "%g for a count of %u", logs[i], count);
+    }
+    free(logs);
+}
+
+/* Along the real axis outside the set, counts fall in steps, and the smooth count must not. */
+static void smooth_counts(struct lane *lane)
+{
+    static const double powers[] = { 2, 3, 2.5 };
+    for (size_t i = 0; i < COUNT_OF(powers); i++) {
+        struct fractal line = view_of(powers[i], 2000, 1, 0.0005);
+        line.center.re = 1.05;
+        double *counts = compute(lane, &line, NULL);
+        line.output = ESCAPE_SMOOTH;
+        double *smooth = compute(lane, &line, NULL);
+        EXPECT(counts[0] > counts[line.width - 1], "the line crosses no step");
+        for (int x = 1; x < line.width; x++)
+            EXPECT(smooth[x] < smooth[x - 1] && smooth[x - 1] - smooth[x] < 0.02 &&
+                       fabs(smooth[x] - counts[x]) < 1.5,
+                   "power %g: %g, then %g at a count of %g", powers[i], smooth[x - 1], smooth[x],
+                   counts[x]);
+        free(counts);
+        free(smooth);
+    }
+}
+
+static void colours(struct lane *lane)
+{
+    struct easel easel = easel_create(lane, 1, 1);
+    struct fractal fractal = view_of(2, 83, 57, 2.5);
+    fractal.output = ESCAPE_SMOOTH;
+    double *smooth = compute(lane, &fractal, NULL);
+    fractal.output = ESCAPE_PIXELS;
+    double *pixels = compute(lane, &fractal, easel.ramp);
+    for (int i = 0; i < (int)pixels_of(&fractal); i++) {
+        bool inside =
+            reference_count(&fractal, i % fractal.width, i / fractal.width) == fractal.iterations;
+        double along = acos(cos(2 * M_PI * 0.075 * (sqrt(smooth[i] + 1) - 1))) / M_PI;
+        double expected = inside ? OPAQUE_BLACK : along * (RAMP_SIZE - 1);
+        EXPECT(fabs(pixels[i] - expected) <= 0.51, "colour %g, not %g", pixels[i], expected);
+    }
+    free(smooth);
+    free(pixels);
+    easel_destroy(&easel);
+}
+
+const struct check escape_checks[] = {
+    { "fractal counts at awkward sizes", awkward_sizes },
+    { "shortcuts change no count", random_formulas },
+    { "fractals agree with complex arithmetic", textbook },
+    { "fractals of many passes and tiles", many_slices },
+    { "narrow counts and logarithms", narrow_outputs },
+    { "smooth counts have no steps", smooth_counts },
+    { "fractal colours follow the ramp", colours },
+    { 0 },
+};

@@ -1,0 +1,43 @@
+/* The kernel harness: every check runs on every back end and CPU tier, through gpu/backend.h.
+ * It needs nothing but libc, so that it can be built for other processors. */
+#pragma once
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gpu/backend.h"
+
+struct check {
+    const char *name; /* NULL ends a list */
+    void (*run)(struct lane *lane);
+};
+
+extern const struct check ripple_checks[], life_checks[], glow_checks[], escape_checks[],
+    lattice_checks[];
+
+/* Fails the running check, which carries on. */
+#define EXPECT(condition, ...) ((condition) ? (void)0 : record_failure(__VA_ARGS__))
+void record_failure(const char *format, ...) PRINTF_LIKE(1);
+
+/* Ends the harness if memory has run out. */
+void *must(void *pointer);
+
+/* From the harness's seed, afresh for each check. */
+uint32_t random_below(uint32_t limit);
+
+/* Opens a table of tests/data, past its heading. */
+FILE *open_known(const char *name);
+
+/* Poisoned memory between guard pages of poison. Freeing it checks the guards. */
+void *guarded_create(size_t bytes);
+void guarded_destroy(void *memory, size_t bytes);
+
+/* A guarded frame, and a ramp whose colour at each index is that index. */
+struct easel {
+    struct frame frame;
+    struct ramp *ramp;
+};
+
+struct easel easel_create(struct lane *lane, int width, int height);
+void easel_destroy(struct easel *easel);

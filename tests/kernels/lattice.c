@@ -1,0 +1,62 @@
+#include "gpu/ops.h"
+#include "tests/kernels/harness.h"
+#include "tests/kernels/reference.h"
+
+/* Larger known radii would take a CPU minutes. */
+#define CPU_RADIUS_MAX INT64_C(1000000000000)
+
+static uint128_t count_points(struct lane *lane, int64_t radius)
+{
+    struct lattice *lattice = must(lattice_create(lane, radius));
+    while (lattice_advance(lattice) < 1)
+        continue;
+    uint128_t count = lattice_count(lattice);
+    lattice_destroy(lattice);
+    return count;
+}
+
+static void compare(struct lane *lane, int64_t radius)
+{
+    EXPECT(count_points(lane, radius) == reference_lattice(radius), "radius %lld differs",
+           (long long)radius);
+}
+
+static void small_radii(struct lane *lane)
+{
+    for (int64_t radius = 1; radius <= 400; radius++)
+        compare(lane, radius);
+}
+
+/* Products of the primes 4k + 1 put many points exactly on the circle. */
+static void larger_radii(struct lane *lane)
+{
+    static const int64_t crowded[] = { 1105, 5525, 32045, 160225, 1185665, 5928325 };
+    for (size_t i = 0; i < COUNT_OF(crowded); i++)
+        compare(lane, crowded[i]);
+    for (int i = 0; i < 40; i++)
+        compare(lane, 1 + random_below(1U << (10 + i % 12)));
+}
+
+static void known_radii(struct lane *lane)
+{
+    int64_t limit = strcmp(backend_name(lane->backend), "cuda") == 0 ? INT64_MAX : CPU_RADIUS_MAX;
+    FILE *table = open_known("pi.tsv");
+    int radii = 0;
+    for (char line[256], *digit; fgets(line, sizeof line, table); radii++) {
+        int64_t radius = strtoll(line, &digit, 10);
+        uint128_t count = 0;
+        while (*++digit != '\t')
+            count = 10 * count + (uint8_t)(*digit - '0');
+        if (radius <= limit)
+            EXPECT(count_points(lane, radius) == count, "radius %lld differs", (long long)radius);
+    }
+    EXPECT(radii > 0, "the table is empty");
+    fclose(table);
+}
+
+const struct check lattice_checks[] = {
+    { "lattice points at every small radius", small_radii },
+    { "lattice points at crowded and random radii", larger_radii },
+    { "lattice points at known radii", known_radii },
+    { 0 },
+};

@@ -1,0 +1,106 @@
+/* Usage: kernels [VARIANT], from the top of the source tree. Reports in TAP.
+ * A back end that this machine lacks is skipped, unless it was asked for by name.
+ * $SHIMMER_TEST_SEED changes the random cases. */
+#include <stdarg.h>
+
+#include "common/names.h"
+#include "tests/kernels/harness.h"
+
+enum { MESSAGES_MAX = 5 };
+
+static const struct check *const suites[] = { ripple_checks, life_checks, glow_checks,
+                                              escape_checks, lattice_checks };
+
+static uint64_t seed, random_state;
+static int failures; /* of the running check */
+
+struct totals {
+    int run, failed;
+};
+
+void record_failure(const char *format, ...)
+{
+    if (failures++ >= MESSAGES_MAX)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("# ", stdout);
+    vprintf(format, arguments);
+    putchar('\n');
+    va_end(arguments);
+}
+
+_Noreturn static void bail_out(const char *reason)
+{
+    printf("Bail out! %s\n", reason);
+    exit(EXIT_FAILURE);
+}
+
+void *must(void *pointer)
+{
+    if (!pointer)
+        bail_out("out of memory");
+    return pointer;
+}
+
+uint32_t random_below(uint32_t limit)
+{
+    random_state = random_state * UINT64_C(6364136223846793005) + 1;
+    return (uint32_t)((random_state >> 32) * limit >> 32);
+}
+
+FILE *open_known(const char *name)
+{
+    char path[64];
+    snprintf(path, sizeof path, "tests/data/%s", name);
+    FILE *file = fopen(path, "re");
+    if (!file || fscanf(file, "%*[^\n]\n") == EOF)
+        bail_out("tests/data is not here; run this from the top of the source tree");
+    return file;
+}
+
+static void run_check(const struct check *check, struct lane *lane, const char *variant,
+                      struct totals *totals)
+{
+    failures = 0;
+    random_state = seed;
+    check->run(lane);
+    totals->failed += failures > 0;
+    printf("%s %d - %s: %s\n", failures ? "not ok" : "ok", ++totals->run, variant, check->name);
+}
+
+static void run_variant(const char *variant, bool required, struct totals *totals)
+{
+    struct error err;
+    struct backend *backend = NULL;
+    if (backend_open(variant, bail_out, &backend, &err) < 0 && required)
+        bail_out(err.text);
+    struct lane *lane = backend ? must(lane_create(backend, LANE_FRAMES)) : NULL;
+    printf("# %s: %s\n", variant, backend ? backend_device(backend) : "absent");
+
+    for (size_t i = 0; i < COUNT_OF(suites); i++) {
+        for (const struct check *check = suites[i]; check->name; check++) {
+            if (lane)
+                run_check(check, lane, variant, totals);
+            else
+                printf("ok %d - %s: %s # SKIP %s\n", ++totals->run, variant, check->name, err.text);
+        }
+    }
+    lane_destroy(lane);
+    backend_close(backend);
+}
+
+int main(int argc, char **argv)
+{
+    setlinebuf(stdout);
+    seed = strtoull(environment_or("SHIMMER_TEST_SEED", "1"), NULL, 10);
+    printf("# seed %llu\n", (unsigned long long)seed);
+
+    struct totals totals = { 0 };
+    if (argc > 1)
+        run_variant(argv[1], true, &totals);
+    for (size_t i = 0; argc == 1 && backend_variant(i); i++)
+        run_variant(backend_variant(i), false, &totals);
+    printf("1..%d\n", totals.run);
+    return totals.failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,53 @@
+/* Memory that shows a kernel's stray and missing writes. */
+#include "tests/kernels/harness.h"
+
+#define GUARD_BYTES (64 * KIB) /* a whole page on any machine */
+
+enum { POISON = 0xa5 };
+
+static size_t whole_bytes(size_t bytes)
+{
+    return ROUND_UP(bytes, GUARD_BYTES) + 2 * GUARD_BYTES;
+}
+
+void *guarded_create(size_t bytes)
+{
+    char *whole = must(aligned_alloc(GUARD_BYTES, whole_bytes(bytes)));
+    memset(whole, POISON, whole_bytes(bytes));
+    return whole + GUARD_BYTES;
+}
+
+void guarded_destroy(void *memory, size_t bytes)
+{
+    uint8_t *whole = (uint8_t *)memory - GUARD_BYTES;
+    size_t touched = 0;
+    for (size_t i = 0; i < GUARD_BYTES; i++)
+        touched += whole[i] != POISON;
+    for (size_t i = GUARD_BYTES + bytes; i < whole_bytes(bytes); i++)
+        touched += whole[i] != POISON;
+    EXPECT(touched == 0, "%zu bytes outside a result of %zu were written", touched, bytes);
+    free(whole);
+}
+
+struct easel easel_create(struct lane *lane, int width, int height)
+{
+    size_t bytes = picture_bytes(width, height);
+    uint32_t *pixels = guarded_create(bytes);
+    struct target *target =
+        must(target_create(lane, (char *)pixels - GUARD_BYTES, whole_bytes(bytes), bytes));
+    struct easel easel = { { target, { pixels, width, height } }, must(ramp_create(lane)) };
+
+    uint32_t indices[RAMP_SIZE];
+    for (uint32_t i = 0; i < RAMP_SIZE; i++)
+        indices[i] = i;
+    ramp_fill(easel.ramp, indices);
+    return easel;
+}
+
+void easel_destroy(struct easel *easel)
+{
+    const struct picture *picture = &easel->frame.picture;
+    ramp_destroy(easel->ramp);
+    target_destroy(easel->frame.target);
+    guarded_destroy(picture->pixels, picture_bytes(picture->width, picture->height));
+}
