@@ -88,7 +88,9 @@ const char *hint_text(struct hint *hint)
 {
     if (!hint->nearest)
         return "none is taken here";
-    if (hint->distance <= (strlen(hint->nearest) + 1) / 3)
+    /* In a very short word, one letter is all the difference: "gpu" does not mean "cpu". */
+    size_t length = strlen(hint->nearest);
+    if (length > 3 && hint->distance <= (length + 1) / 3)
         snprintf(hint->text, sizeof hint->text, "did you mean %s?", hint->nearest);
     else
         snprintf(hint->text, sizeof hint->text, "choose from %s", hint->all);
