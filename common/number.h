@@ -11,8 +11,7 @@ bool scan_real(const char **text, double *value);
 /* An exact whole number: "60", "60.0", "1e12", "2.5e17". One too large saturates. */
 bool scan_whole(const char **text, int64_t *value);
 
-/* Any one of the characters in `choices`. Leaves `*text` at the first non-space if there is none.
- */
+/* Any one of the characters in `choices`. If there is none, skips only the spaces. */
 bool scan_mark(const char **text, const char *choices);
 
 /* "RE,IM", "RE+IMi", "IMi" or "RE". */

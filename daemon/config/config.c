@@ -74,7 +74,7 @@ static int add_stream(struct loader *loader, json_t *given, struct error *err)
     int r = embed_pattern(loader, given, err);
     if (r == 0)
         r = plan_create(given, &plan, err);
-    if (r < 0)
+    if (r != 0)
         return r;
 
     config->streams[config->stream_count++] = plan;

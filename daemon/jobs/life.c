@@ -1,5 +1,4 @@
-/* Running a Life board for some generations: fill it, run it, then count and hand over its cells.
- */
+/* Running a Life board for some generations: fill it, run it, count it and hand it over. */
 #include "daemon/jobs/job.h"
 #include "daemon/life/board.h"
 

@@ -28,7 +28,7 @@ extern const struct tier_kernels kernels_baseline, kernels_avx2, kernels_avx512;
 void TIERED(ripple)(const struct ripple_pass *pass, int top, int rows);
 void TIERED(life_step)(const struct life_pass *pass, int top, int rows);
 uint64_t TIERED(count_bits)(const uint32_t *words, size_t count);
-void TIERED(glow)(const struct glow_pass *pass, int first_row, int rows);
+void TIERED(glow)(const struct glow_pass *shared, int first_row, int rows);
 uint32_t TIERED(escape)(const struct escape_pass *pass, uint32_t first, uint32_t count,
                         struct orbit *survivors);
 #endif

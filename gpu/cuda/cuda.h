@@ -52,7 +52,7 @@ static inline unsigned blocks_for(size_t threads)
 void cuda_check(struct lane *lane, cudaError_t status, const char *doing);
 
 /* Waits for the lane, and takes what its kernels have added to the tally. */
-uint128_t cuda_take_tally(struct lane *lane);
+uint128_t cuda_take_tally(struct lane *base);
 
 /* Whether this build holds code that the current device can run. */
 cudaError_t cuda_probe_kernels(void);

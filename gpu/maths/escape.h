@@ -120,8 +120,7 @@ PORTABLE bool escape_within(const struct escape_pass *pass, struct point z)
     return norm_of(z) <= pass->limit;
 }
 
-/* Whether this orbit's escape can be tested every ESCAPE_BLOCK steps. The margin is for rounding.
- */
+/* Whether this orbit's escape can be tested every ESCAPE_BLOCK steps, rounding included. */
 PORTABLE bool escape_may_defer(const struct escape_pass *pass, struct point c)
 {
     return pass->never_returns && norm_of(c) < 0.999999 * pass->limit;
@@ -177,14 +176,14 @@ PORTABLE double escape_smooth(const struct escape_pass *pass, struct escape_map 
     if (n == pass->fractal.iterations || map.power <= 1)
         return n;
     const double far = map.power < 16 ? 1e8 : 16;
-    double reached = n;
-    for (int extra = 0; extra < 64 && norm_of(z) < far; extra++, reached++)
+    int extra = 0;
+    for (; extra < 64 && norm_of(z) < far; extra++)
         z = escape_step(map, z, c);
     double norm = norm_of(z);
     if (!(norm >= far && norm < INFINITY))
         return n;
     double overshoot = log(log(norm) / log(fmax(pass->limit, 4.0))) / log(map.power);
-    return fmax(reached + 1 - overshoot, 0.0);
+    return fmax((double)n + extra + 1 - overshoot, 0.0);
 }
 
 /* Up the ramp and down again, more slowly as counts grow, so that no depth turns to noise. */
@@ -192,7 +191,7 @@ PORTABLE uint32_t escape_colour(const uint32_t *ramp, double smooth)
 {
     double trips = 0.075 * (sqrt(smooth + 1) - 1);
     double height = 1 - fabs(2 * (trips - floor(trips)) - 1);
-    return ramp[(int)(height * (RAMP_SIZE - 1) + 0.5)];
+    return ramp[(int)rint(height * (RAMP_SIZE - 1))];
 }
 
 PORTABLE void escape_finish(const struct escape_pass *pass, struct escape_map map,

@@ -129,7 +129,7 @@ PORTABLE void walk_widen(const struct walk *walk, struct stride *flat, struct st
     for (;;) {
         struct stride parent = stride_plus(*flat, -(flat->right / steep->right), *steep);
         struct stride back = { -parent.right, -parent.down };
-        int64_t most = (steep->right - 1) / parent.right;
+        int64_t most = (steep->right - 1) / parent.right; // NOLINT(*DivideZero): as above
         int64_t outside = walk_run(walk, PROBE_OUTSIDE, *steep, back, most);
         *steep = stride_plus(*steep, outside, back);
         if (outside < most) {

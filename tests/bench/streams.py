@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "system"))
-from rig import Daemon, DaemonFailed  # noqa: E402
+from rig import Daemon, DaemonFailed
 
 STREAMS = ("ripple", "life")
 TWO_4K = """streams = (
@@ -60,7 +60,7 @@ def measure(daemon, seconds, with_jobs):
         client.join()
 
     print(f"  {'with' if with_jobs else 'without'} jobs: the daemon used {share:.1%} of a core")
-    for name, tally in zip(STREAMS, tallies):
+    for name, tally in zip(STREAMS, tallies, strict=True):
         print(
             f"    {name}: read {tally['read']} of {tally['due']} frames due,"
             f" {tally['missed']} missed by the daemon,"

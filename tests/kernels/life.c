@@ -209,7 +209,7 @@ static struct life_rule known_rule(const char *text)
     for (uint16_t *counts = &rule.birth; *text; text++) {
         if (*text == 'S')
             counts = &rule.survival;
-        if (isdigit(*text))
+        if (*text >= '0' && *text <= '8')
             *counts |= (uint16_t)(1 << (*text - '0'));
     }
     return rule;

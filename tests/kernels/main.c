@@ -1,5 +1,5 @@
 /* Usage: kernels [VARIANT], from the top of the source tree. Reports in TAP.
- * A back end that this machine lacks is skipped, unless it was asked for by name.
+ * A back end that this machine lacks is skipped, unless VARIANT or $SHIMMER_TEST_BACKEND names it.
  * $SHIMMER_TEST_SEED changes the random cases. */
 #include <stdarg.h>
 
@@ -96,11 +96,12 @@ int main(int argc, char **argv)
     seed = strtoull(environment_or("SHIMMER_TEST_SEED", "1"), NULL, 10);
     printf("# seed %llu\n", (unsigned long long)seed);
 
+    const char *required = environment_or("SHIMMER_TEST_BACKEND", "");
     struct totals totals = { 0 };
     if (argc > 1)
         run_variant(argv[1], true, &totals);
     for (size_t i = 0; argc == 1 && backend_variant(i); i++)
-        run_variant(backend_variant(i), false, &totals);
+        run_variant(backend_variant(i), strcmp(backend_variant(i), required) == 0, &totals);
     printf("1..%d\n", totals.run);
     return totals.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

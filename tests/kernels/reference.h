@@ -1,5 +1,4 @@
-/* Each result as its definition gives it, with no thought for speed and none of the shipped code.
- */
+/* Each result as its definition gives it, with no thought for speed and no shipped code. */
 #pragma once
 
 #include "gpu/backend.h"

@@ -158,7 +158,7 @@ static __device__ __forceinline__ double operate(double a, double b, double c)
 }
 
 /* As assembly, so that the compiler cannot merge steps. */
-static __device__ __forceinline__ uint32_t operate(uint32_t a, uint32_t b, uint32_t c)
+static __device__ __forceinline__ uint32_t operate(uint32_t a, UNUSED uint32_t b, UNUSED uint32_t c)
 {
 #ifdef __CUDA_ARCH__
     asm volatile("lop3.b32 %0, %0, %1, %2, 0xe8;" : "+r"(a) : "r"(b), "r"(c));

@@ -1,0 +1,36 @@
+/* clang-tidy 14 cannot read CUDA 13's device headers, so this declares what the kernels use. */
+#pragma once
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __forceinline__ inline __attribute__((always_inline))
+#define __launch_bounds__(threads)
+
+#include <cuda_runtime_api.h>
+#include <math.h>
+#include <stdint.h>
+
+#define __CUDACC__
+
+extern const __device__ uint3 threadIdx, blockIdx;
+extern const __device__ dim3 gridDim;
+
+extern "C" int cudaConfigureCall(dim3 blocks, dim3 threads, size_t shared = 0,
+                                 cudaStream_t stream = nullptr);
+extern "C" unsigned __cudaPushCallConfiguration(dim3 blocks, dim3 threads, size_t shared = 0,
+                                                cudaStream_t stream = nullptr);
+
+__device__ uint4 make_uint4(unsigned x, unsigned y, unsigned z, unsigned w);
+__device__ unsigned long long atomicAdd(unsigned long long *sum, unsigned long long value);
+__device__ unsigned __ballot_sync(unsigned mask, bool vote);
+__device__ int __popc(unsigned bits);
+template <typename Value> __device__ Value __ldg(const Value *address);
+template <typename Value> __device__ Value __shfl_sync(unsigned mask, Value value, int place);
+template <typename Value> __device__ Value __shfl_up_sync(unsigned mask, Value value, int by);
+template <typename Value> __device__ Value __shfl_down_sync(unsigned mask, Value value, int by);
+
+__device__ double fma(double a, double b, double c);
+__device__ double sqrt(double value);
+__device__ float cosf(float angle);
+__device__ float hypotf(float x, float y);

@@ -1,0 +1,51 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from rig import ROOT, Daemon
+
+BUILD = Path(os.environ.get("SHIMMER_TEST_BUILD", ROOT / "build"))
+BACKEND = os.environ.get("SHIMMER_TEST_BACKEND", "cpu")
+
+SMALL_STREAMS = """streams = (
+  { name = "ripple"; scene = "ripple"; width = 161; height = 91; palette = "gray"; scale = 1; },
+  { name = "life"; scene = "life"; width = 64; height = 48; cell = 1; speed = 60;
+    palette = "gray"; trail = 0; reseed = false; },
+  { name = "gallery"; scene = "still"; width = 160; height = 90; }
+);
+"""
+
+
+@pytest.fixture
+def idle(tmp_path):
+    """A daemon that is configured, and not started."""
+    with Daemon(BUILD, tmp_path, SMALL_STREAMS, BACKEND) as daemon:
+        yield daemon
+    leftovers = daemon.objects()
+    for path in leftovers:
+        path.unlink()
+    assert not leftovers
+
+
+@pytest.fixture
+def daemon(idle):
+    """A running daemon, which must outlast whatever the test does."""
+    yield idle.start()
+    assert idle.process.poll() is None, idle.log.read_text()
+
+
+@pytest.fixture
+def spawn(idle):
+    """Starts programs that end with the test."""
+    processes = []
+
+    def start(*command, **options):
+        options = {"env": idle.env, "cwd": idle.folder} | options
+        processes.append(subprocess.Popen(command, **options))
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.wait()

@@ -1,0 +1,86 @@
+"""make install, and the script behind make run."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+
+import pytest
+from rig import PATIENCE, ROOT, eventually
+from terminal import CONTROLLING, Terminal
+
+
+@pytest.fixture
+def make(idle):
+    """Runs make on the build under test, which it leaves as it is."""
+    if not (idle.build / "obj").exists():
+        pytest.skip("the programs were built elsewhere")
+
+    def run(*arguments):
+        command = ["make", "--old-file=all", f"BUILD={idle.build}", *arguments]
+        done = idle.run(*command, cwd=ROOT)
+        assert done.returncode == 0, done.stderr
+
+    return run
+
+
+def test_install_keeps_to_destdir_and_spares_the_configuration(idle, make):
+    stage = idle.folder / "a stage"
+    config = stage / "etc/shimmer/shimmer.conf"
+    make("install", f"DESTDIR={stage}", "PREFIX=/usr")
+    unit = (stage / "usr/lib/systemd/system/shimmerd.service").read_text()
+    assert "ExecStart=/usr/bin/shimmerd --config /etc/shimmer/shimmer.conf\n" in unit
+    assert idle.run(stage / "usr/bin/shimmerd", "--check", "--config", config).returncode == 0
+
+    config.write_text("# mine")
+    make("install", f"DESTDIR={stage}", "PREFIX=/usr")
+    make("uninstall", f"DESTDIR={stage}", "PREFIX=/usr")
+    assert [path for path in stage.rglob("*") if not path.is_dir()] == [config]
+    assert config.read_text() == "# mine"
+
+
+def test_systemd_accepts_the_units(idle, make):
+    if not shutil.which("systemd-analyze"):
+        pytest.skip("systemd is not installed")
+    make("install", f"PREFIX={idle.folder}")
+    units = (idle.folder / "lib/systemd/system").iterdir()
+    done = idle.run("systemd-analyze", "verify", "--recursive-errors=no", *units)
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_manuals_reader_builds_and_reads(daemon, make):
+    make("install", f"PREFIX={daemon.folder}")
+    example = re.search(r"```c\n(.*?)```", (ROOT / "docs/frames.md").read_text(), re.DOTALL)
+    (daemon.folder / "reader.c").write_text(example[1])
+    daemon.env |= {"PKG_CONFIG_PATH": "lib/pkgconfig", "LD_LIBRARY_PATH": "lib"}
+    build = "cc -std=c11 -Wall -Werror $CFLAGS reader.c $(pkg-config --cflags --libs shimmer)"
+    done = daemon.run("sh", "-c", f"{build} && ./a.out")
+    assert len(re.findall(r"^frame \d+: 161x91", done.stdout, re.MULTILINE)) == 10, done.stderr
+
+
+@pytest.fixture
+def demo(idle):
+    """The command behind make run, with no display, and a folder that it must leave empty."""
+    scratch = idle.folder / "scratch"
+    scratch.mkdir()
+    idle.env |= {"TMPDIR": str(scratch), "TERM": "xterm", "DISPLAY": "", "WAYLAND_DISPLAY": ""}
+    yield [ROOT / "scripts/run", idle.build / "bin"]
+    assert not idle.socket.exists()
+    assert not os.listdir(scratch)
+
+
+def test_run_prints_statistics_until_it_is_interrupted(spawn, demo):
+    script = spawn(*demo, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True)
+    for _ in range(2):
+        assert re.match(rb"ripple \d+x\d+: \d+ frames.* \| life ", script.stdout.readline())
+    os.killpg(script.pid, signal.SIGINT)
+    assert script.wait(PATIENCE) == 0
+
+
+def test_run_draws_in_a_terminal_until_ctrl_c(spawn, demo):
+    with Terminal(40, 12) as terminal:
+        script = spawn(*CONTROLLING, *demo, **terminal.streams)
+        eventually(lambda: b"\033[H" in terminal.read())
+        terminal.type(b"\x03")
+        assert terminal.finish(script) == 0

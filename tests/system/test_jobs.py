@@ -1,0 +1,84 @@
+"""Pi, and what all jobs share: progress, turns, cancelling and the memory budget."""
+
+import subprocess
+from fractions import Fraction
+
+import pytest
+from checks import assert_refused
+from rig import PATIENCE, eventually
+
+PI = Fraction("3.14159265358979323846264338327950288")
+ENDLESS = {
+    "Pi": {"radius": "1e18"},
+    "Fractal": {"center": "-0.12,0.75", "span": "0.01", "iterations": 2e9, "size": "640x480"},
+    "LifeRun": {"generations": 10**15},
+}
+
+
+def listed(daemon):
+    return daemon.json("jobs")["jobs"]
+
+
+@pytest.mark.parametrize(
+    ("radius", "count"), [("1", 5), ("5000", 78539677), ("1e10", 314159265358978759661)]
+)
+def test_pi_is_counted_exactly_and_bounded_outward(daemon, radius, count):
+    reply = daemon.json("pi", "--radius", radius)
+    r, s = Fraction(radius), Fraction("0.70710678118654752440084436210484903928")
+    assert (reply["radius"], reply["count"]) == (str(r), str(count))
+    assert abs(Fraction(reply["estimate"]) - count / r**2) <= Fraction(1, 10**6) / r
+    assert 0 <= count / (r + s) ** 2 - Fraction(reply["lower"]) < Fraction(1, 10**4) / r
+    assert 0 <= Fraction(reply["upper"]) - count / (r - s) ** 2 < Fraction(1, 10**4) / r
+    assert Fraction(reply["lower"]) < PI < Fraction(reply["upper"])
+
+
+@pytest.mark.parametrize("radius", ["0", "-1", "2.5", "1000000000000000001", "1e400", "big"])
+def test_a_bad_radius_is_refused(daemon, radius):
+    assert_refused(daemon.run("shimmerctl", "pi", "--radius", radius), 2, "--radius:", radius)
+
+
+@pytest.mark.parametrize("method", ENDLESS)
+def test_a_long_job_reports_shares_its_time_and_can_be_cancelled(daemon, method):
+    with daemon.connect() as client:
+        client.send(method, ENDLESS[method], more=True)
+        job = client.receive()["parameters"]["job"]
+        eventually(lambda: client.receive()["parameters"]["progress"] > 0)
+        assert daemon.json("pi", "--radius", "10")["count"] == "317"
+        daemon.await_frames("ripple")
+        assert [(each["id"], each["state"]) for each in listed(daemon)] == [(job, "running")]
+
+        daemon.json("cancel", str(job))
+        assert eventually(lambda: client.receive().get("error")) == "io.shimmer.Daemon.Cancelled"
+    assert_refused(daemon.run("shimmerctl", "cancel", str(job)), 1, f"no job {job}")
+
+
+def test_hanging_up_cancels(daemon, spawn):
+    client = spawn("shimmerctl", "pi", "--radius", "1e18")
+    eventually(lambda: listed(daemon))
+    client.kill()
+    eventually(lambda: not listed(daemon))
+
+
+def test_a_client_learns_that_the_daemon_died(daemon, spawn):
+    client = spawn("shimmerctl", "pi", "--radius", "1e18", stderr=subprocess.PIPE, text=True)
+    eventually(lambda: listed(daemon))
+    daemon.process.kill()
+    daemon.process.wait()
+    assert "hung up" in client.communicate(timeout=PATIENCE)[1]
+    assert client.returncode == 1
+    daemon.start()
+
+
+def test_the_memory_budget_refuses_or_queues(idle):
+    idle.config.write_text("job_memory_mib = 6;\n" + idle.config.read_text())
+    idle.start()
+    done = idle.run("shimmerctl", "life", "run", "--board", "8192x8192")
+    assert_refused(done, 1, "16 MiB", "job_memory_mib")
+
+    with idle.connect() as first, idle.connect() as second:
+        first.send("LifeRun", {"board": "4096x4096", "generations": 10**15})
+        eventually(lambda: listed(idle))
+        second.send("LifeRun", {"board": "4096x4096", "generations": 1})
+        eventually(lambda: [job["state"] for job in listed(idle)] == ["running", "waiting"])
+        first.socket.close()
+        assert second.receive()["parameters"]["generation"] == 1

@@ -1,0 +1,132 @@
+import signal
+import struct
+import time
+
+import numpy as np
+import pytest
+from checks import assert_refused, life_cells, snapshot
+from PIL import Image
+from rig import eventually
+
+
+def test_status_has_the_promised_keys(daemon):
+    status = daemon.json("status")
+    assert status["backend"] == daemon.backend
+    assert status["device"]
+    assert [each["scene"] for each in status["streams"]] == ["ripple", "life", "still"]
+    promised = {"name", "width", "height", "fps", "frames", "missed", "frame_ms", "step"}
+    assert promised <= status["streams"][0].keys()
+
+
+def test_the_grey_ripple_is_the_formula_at_the_wall_clock(daemon):
+    pixels, step = snapshot(daemon, "ripple")
+    y, x = np.mgrid[:91, :161]
+    d = np.hypot(x - 161 / 2, y - 91 / 2)
+    grey = np.trunc(128 + 127 * np.cos(d / 10 - step / 7) / (d / 10 + 1))
+    assert np.abs(pixels[..., :3] - grey[..., None]).max() <= 1
+    assert (pixels[..., 3] == 255).all()
+    assert step / 60 == pytest.approx(time.time(), abs=60)
+
+
+def test_a_png_holds_the_rings_pixels(daemon):
+    pixels, _ = snapshot(daemon, "gallery")
+    daemon.json("snapshot", "gallery", "-o", "a.PNG")
+    assert np.array_equal(Image.open(daemon.folder / "a.PNG"), pixels[..., 2::-1])
+
+
+def test_the_ring_is_laid_out_as_documented(daemon):
+    ring = daemon.ring("gallery").read_bytes()
+    magic, version, _, width, height, stride, offset, slot = struct.unpack_from("<4sIQIIQQQ", ring)
+    assert (magic, version, width, height, stride) == (b"SHMR", 1, 160, 90, 640)
+    assert offset % 4096 == slot % 4096 == 0
+    assert struct.unpack_from("<IQQ", ring, 132) == (1, 1, 0)
+    assert struct.unpack_from("<QQ16x6s", ring, 256 + 128) == (2, 1, b"still\0")
+    assert ring[offset + slot :][: stride * height] == snapshot(daemon, "gallery")[0].tobytes()
+
+
+def test_a_still_stream_keeps_its_heart_beating(daemon):
+    def heartbeat():
+        return daemon.ring("gallery").read_bytes()[152:160]
+
+    before = heartbeat()
+    eventually(lambda: heartbeat() != before)
+    assert daemon.stream("gallery")["frames"] == 1
+
+
+def test_the_life_stream_shows_its_generation(daemon):
+    daemon.await_frames("life", 10)
+    pixels, step = snapshot(daemon, "life")
+    cells = life_cells(daemon, "--board", "64x48", "--generations", step)
+    assert step > 0
+    assert np.array_equal(pixels[..., 0], 255 * cells)
+
+
+def test_a_settled_board_is_sown_again(daemon):
+    daemon.json("set", "life", "rule=B/S", "speed=0", "reseed=true", "seed=5")
+    first, _ = snapshot(daemon, "life")
+    daemon.json("set", "life", "rule=B/S012345678", "speed=600")
+    eventually(lambda: not np.array_equal(snapshot(daemon, "life")[0], first))
+    assert daemon.stream("life")["step"] >= 180
+
+
+def test_pause_holds_the_picture_and_resume_does_not_jump(daemon):
+    held = daemon.json("pause", "ripple")["stream"]
+    daemon.await_frames("life", 30)
+    assert daemon.stream("ripple")["frames"] == held["frames"]
+    assert held["state"] == "paused"
+
+    daemon.json("resume", "ripple")
+    daemon.await_frames("ripple")
+    now = daemon.json("pause", "ripple")["stream"]
+    ticks = now["frames"] - held["frames"] + now["missed"] - held["missed"]
+    assert now["step"] - held["step"] == pytest.approx(ticks, abs=0.01)
+
+
+def test_a_change_of_speed_does_not_jump(daemon):
+    before = daemon.stream("ripple")["step"]
+    daemon.json("set", "ripple", "speed=0.5", "fps=100")
+    daemon.await_frames("ripple")
+    assert 0 < daemon.stream("ripple")["step"] - before < 3600
+
+
+def test_a_change_of_look_keeps_the_board(daemon):
+    daemon.await_frames("life")
+    generation = daemon.json("pause", "life")["stream"]["step"]
+    plain, _ = snapshot(daemon, "life")
+    assert daemon.json("set", "life", "palette=ember")["stream"]["step"] == generation
+    assert not np.array_equal(snapshot(daemon, "life")[0], plain)
+    assert daemon.json("set", "life", "seed=2")["stream"]["step"] == 0
+
+
+def test_set_changes_size_scene_and_pattern(daemon):
+    (daemon.folder / "dot.rle").write_text("x = 1, y = 1, rule = B/S0\no!")
+    keys = ["scene=life", "width=33", "height=7", "cell=1", "trail=0", "palette=gray"]
+    daemon.json("set", "gallery", *keys, "pattern=dot.rle")
+    daemon.await_frames("gallery", 10)
+    assert np.argwhere(snapshot(daemon, "gallery")[0][..., 0]).tolist() == [[3, 16]]
+    assert daemon.json("set", "gallery", "width=")["stream"]["width"] == 1920
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "part"),
+    [
+        (["ripple", "width=50", "speed=fast"], 2, "speed:"),
+        (["ripple", "width=50", "sped=2"], 2, "did you mean speed?"),
+        (["ripple", "name=other"], 2, "name:"),
+        (["ripple", "width"], 2, "KEY=VALUE"),
+        (["riple", "width=50"], 1, "did you mean ripple?"),
+    ],
+)
+def test_a_refused_set_changes_nothing(daemon, arguments, status, part):
+    assert_refused(daemon.run("shimmerctl", "set", *arguments), status, part)
+    daemon.await_frames("ripple")
+    assert daemon.stream("ripple")["width"] == 161
+
+
+def test_deadlines_that_pass_are_counted(daemon):
+    daemon.process.send_signal(signal.SIGSTOP)
+    time.sleep(0.3)
+    daemon.process.send_signal(signal.SIGCONT)
+    daemon.await_frames("ripple")
+    assert daemon.stream("ripple")["missed"] >= 10
+    assert daemon.stream("gallery")["missed"] == 0

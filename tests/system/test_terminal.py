@@ -1,0 +1,63 @@
+import re
+import signal
+import termios
+
+import pytest
+from checks import assert_refused, snapshot
+from rig import eventually
+from terminal import CONTROLLING, Terminal
+
+HOME = b"\033[H"
+
+
+@pytest.fixture
+def terminal(idle):
+    idle.env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+    with Terminal(80, 24) as terminal:
+        yield terminal
+
+
+def rows_of(text):
+    return re.sub(r"\033\[[0-9;?]*[a-zA-Z]", "", text.decode()).split("\r\n")
+
+
+@pytest.mark.parametrize("ending", [b"q", b"\x03", b"\033", signal.SIGTERM, signal.SIGHUP])
+def test_the_terminal_is_filled_and_given_back(daemon, spawn, terminal, ending):
+    usual = termios.tcgetattr(terminal.device)
+    viewer = spawn(*CONTROLLING, "shimmer-term", **terminal.streams)
+    eventually(lambda: terminal.read().count(HOME) > 2)
+    assert termios.tcgetattr(terminal.device) != usual
+    assert list(map(len, rows_of(terminal.text.split(HOME)[1]))) == [80] * 24
+
+    (terminal.type if isinstance(ending, bytes) else viewer.send_signal)(ending)
+    assert terminal.finish(viewer) == 0
+    assert terminal.text.endswith(b"\033[0m\033[?25h\033[?1049l")
+    assert termios.tcgetattr(terminal.device) == usual
+
+
+def test_tab_and_a_new_size_each_draw_a_still_picture(daemon, spawn, terminal):
+    daemon.json("set", "gallery", "width=1", "height=1")
+    blue, green, red, _ = snapshot(daemon, "gallery")[0][0, 0]
+    spawn(*CONTROLLING, "shimmer-term", "life", **terminal.streams)
+    eventually(lambda: HOME in terminal.read())
+    terminal.type(b"\t")
+    eventually(lambda: f"2;{red};{green};{blue}m".encode() in terminal.read())
+    termios.tcsetwinsize(terminal.device, (5, 20))
+    eventually(lambda: list(map(len, rows_of(terminal.read().split(HOME)[-1]))) == [20] * 5)
+
+
+def test_a_fractal_with_nowhere_to_go_is_drawn_here(daemon, spawn, terminal):
+    assert terminal.finish(spawn("shimmerctl", "fractal", "julia", **terminal.streams)) == 0
+    assert [len(row.split("\r")[-1]) for row in rows_of(terminal.text)[:22]] == [80] * 22
+    assert len(set(re.findall(rb"2;\d+;\d+;\d+m", terminal.text))) > 50
+
+
+def test_a_long_job_has_a_progress_bar(daemon, spawn, terminal):
+    spawn("shimmerctl", "pi", "--radius", "1e18", **terminal.streams)
+    eventually(lambda: re.search(rb"job 1 \[.*\] +\d+ %", terminal.read()))
+
+
+def test_each_viewer_points_to_the_other(daemon, spawn, terminal):
+    assert_refused(daemon.run("shimmer-term"), 1, "shimmer-cat")
+    assert terminal.finish(spawn("shimmer-cat", **terminal.streams)) == 2
+    assert b"shimmer-term" in terminal.text
