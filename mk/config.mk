@@ -31,13 +31,13 @@ NOTES += NO_SDL
 endif
 NO_SDL := SDL2 was not found, so shimmer-view is left out
 
-ifneq ($(call have,'chafa >= 1.10'),)
+ifneq ($(call have,'chafa >= 1.8'),)
 WITH_CHAFA := yes
 OWN_CPPFLAGS += -DHAVE_CHAFA
 else
 NOTES += NO_CHAFA
 endif
-NO_CHAFA := chafa 1.10 or later was not found, so shimmer-term and drawing in the terminal are left out
+NO_CHAFA := chafa 1.8 or later was not found, so shimmer-term and drawing in the terminal are left out
 
 # The CPU's kernels are compiled once for each tier, and chosen at run time.
 TIERS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)

@@ -24,8 +24,10 @@ int preview_size(char size[PREVIEW_SIZE_TEXT], UNUSED struct error *err)
 
 int preview_draw(const struct grid *grid, struct error *err)
 {
-    int r =
-        terminal_draw((const void *)grid->data, grid->width, grid->height, preview_cells(), err);
+    struct terminal terminal = { 0 };
+    int r = terminal_draw(&terminal, (const void *)grid->data, grid->width, grid->height,
+                          preview_cells(), err);
+    terminal_finish(&terminal);
     putchar('\n');
     return r;
 }

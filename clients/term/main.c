@@ -20,6 +20,7 @@ enum { FPS_MAX = 30, KEY_DELAY_MS = 50 };
 struct viewer {
     struct feed feed;
     struct screen screen;
+    struct terminal terminal;
     struct shimmer_frame frame;
     struct cells drawn; /* 0 x 0 if the screen lacks the frame */
 };
@@ -53,8 +54,8 @@ static int draw(struct viewer *viewer, struct cells cells, struct error *err)
     int64_t next_ns = monotonic_ns() + NS_PER_S / FPS_MAX;
     screen_borrow(&viewer->screen);
     fputs(CURSOR_HOME, stdout);
-    int r = terminal_draw((const void *)frame->pixels, (int)frame->width, (int)frame->height, cells,
-                          err);
+    int r = terminal_draw(&viewer->terminal, (const void *)frame->pixels, (int)frame->width,
+                          (int)frame->height, cells, err);
     if (fflush(stdout) != 0 && !feed_interrupted())
         return FAIL_ERRNO(err, "cannot write to the terminal");
     viewer->drawn = cells;
@@ -89,6 +90,7 @@ int main(int argc, char **argv)
     if (r == 0)
         r = show(&viewer, &err);
     screen_return(&viewer.screen);
+    terminal_finish(&viewer.terminal);
     feed_finish(&viewer.feed);
     return cli_exit_status(r, &err);
 }
