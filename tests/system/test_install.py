@@ -41,8 +41,8 @@ def test_install_keeps_to_destdir_and_spares_the_configuration(idle, make):
 
 
 def test_systemd_accepts_the_units(idle, make):
-    if not shutil.which("systemd-analyze"):
-        pytest.skip("systemd is not installed")
+    if not shutil.which("systemd-analyze") or not os.path.isdir("/run/systemd"):
+        pytest.skip("systemd is not set up here")
     make("install", f"PREFIX={idle.folder}")
     units = (idle.folder / "lib/systemd/system").iterdir()
     done = idle.run("systemd-analyze", "verify", "--recursive-errors=no", *units)
@@ -73,7 +73,7 @@ def demo(idle):
 def test_run_prints_statistics_until_it_is_interrupted(spawn, demo):
     script = spawn(*demo, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True)
     for _ in range(2):
-        assert re.match(rb"ripple \d+x\d+: \d+ frames.* \| life ", script.stdout.readline())
+        assert re.match(rb"ripple \d+x\d+: frame \d+, .* \| life ", script.stdout.readline())
     os.killpg(script.pid, signal.SIGINT)
     assert script.wait(PATIENCE) == 0
 
