@@ -67,7 +67,8 @@ static int take_flag(char **arguments, const struct flag *own, const struct flag
     if (!flag)
         flag = find_flag(common, name, &hint);
     if (!flag)
-        cli_refuse("unknown option %s; %s", name, hint_text(&hint));
+        cli_refuse("unknown option %s; %s", name,
+                   hint_is_close(&hint) ? hint_text(&hint) : "see --help");
 
     if (*equals && flag->kind == FLAG_SWITCH)
         cli_refuse("%s takes no value", name);

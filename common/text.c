@@ -84,13 +84,18 @@ void hint_offer(struct hint *hint, const char *known)
     }
 }
 
+/* In a very short word, one letter is all the difference: "gpu" does not mean "cpu". */
+bool hint_is_close(const struct hint *hint)
+{
+    size_t length = hint->nearest ? strlen(hint->nearest) : 0;
+    return length > 3 && hint->distance <= (length + 1) / 3;
+}
+
 const char *hint_text(struct hint *hint)
 {
     if (!hint->nearest)
         return "none is taken here";
-    /* In a very short word, one letter is all the difference: "gpu" does not mean "cpu". */
-    size_t length = strlen(hint->nearest);
-    if (length > 3 && hint->distance <= (length + 1) / 3)
+    if (hint_is_close(hint))
         snprintf(hint->text, sizeof hint->text, "did you mean %s?", hint->nearest);
     else
         snprintf(hint->text, sizeof hint->text, "choose from %s", hint->all);

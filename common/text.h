@@ -28,6 +28,7 @@ struct hint {
 };
 
 void hint_offer(struct hint *hint, const char *known);
+bool hint_is_close(const struct hint *hint);
 
 /* "did you mean X?" if one word is close, else "choose from X, Y, Z". */
 const char *hint_text(struct hint *hint);

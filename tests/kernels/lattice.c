@@ -54,9 +54,38 @@ static void known_radii(struct lane *lane)
     fclose(table);
 }
 
+static uint128_t column_height(int64_t radius, int64_t x)
+{
+    uint128_t room = (uint128_t)(radius - x) * (uint128_t)(radius + x), y = 0;
+    for (uint128_t bit = (uint128_t)1 << 60; bit > 0; bit /= 2)
+        y += (y + bit) * (y + bit) <= room ? bit : 0;
+    return y;
+}
+
+/* No whole count is known at the largest radii, so short arcs are summed column by column: the
+ * first, the last, and some between. */
+static void arcs_at_the_limit(struct lane *lane)
+{
+    enum { TRIALS = 12, COLUMNS = 20011 };
+    for (int i = 0; i < TRIALS; i++) {
+        int64_t radius = LATTICE_RADIUS_MAX - (int64_t)(i % 2) * random_below(1000000);
+        struct lattice_pass pass = { .radius = radius, .arc_columns = COLUMNS, .arcs = 1 };
+        pass.diagonal = floor_sqrt(wide_square(radius) / 2);
+        pass.first_arc = (pass.diagonal - 1) / COLUMNS * i / (TRIALS - 1);
+
+        uint128_t sum = 0;
+        int64_t start = pass.first_arc * COLUMNS;
+        for (int64_t x = start + 1; x <= MIN(start + COLUMNS, pass.diagonal); x++)
+            sum += column_height(radius, x);
+        EXPECT(lane->ops->lattice(lane, &pass) == sum, "radius %lld differs from column %lld",
+               (long long)radius, (long long)start);
+    }
+}
+
 const struct check lattice_checks[] = {
     { "lattice points at every small radius", small_radii },
     { "lattice points at crowded and random radii", larger_radii },
     { "lattice points at known radii", known_radii },
+    { "arcs of the largest circle", arcs_at_the_limit },
     { 0 },
 };

@@ -19,6 +19,7 @@ def test_every_program_has_the_common_flags(idle, program):
         ("shimmerctl staus", "did you mean status?"),
         ("shimmerctl life", "life run"),
         ("shimmerctl status now", "unexpected"),
+        ("shimmerctl status --verbose", "unknown option --verbose; see --help"),
         ("shimmerctl pause", "pause STREAM"),
         ("shimmerctl snapshot life", "-o FILE"),
         ("shimmerctl snapshot life -o a.jpg", ".png or .npy"),
