@@ -65,7 +65,7 @@ def demo(idle):
     scratch = idle.folder / "scratch"
     scratch.mkdir()
     idle.env |= {"TMPDIR": str(scratch), "TERM": "xterm", "DISPLAY": "", "WAYLAND_DISPLAY": ""}
-    yield [ROOT / "scripts/run", idle.build / "bin"]
+    yield ["env", "--default-signal", ROOT / "scripts/run", idle.build / "bin"]
     assert not idle.socket.exists()
     assert not os.listdir(scratch)
 
