@@ -64,6 +64,8 @@ static int read_value(const struct param *param, const json_t *value, void *fiel
 int params_read(const struct param *table, const json_t *given, void *values, struct error *err)
 {
     for (const struct param *param = table; param->name; param++) {
+        if (!param->type->parse)
+            continue;
         void *field = (char *)values + param->offset;
         int r = 0;
         if (params_has(given, param->name))

@@ -11,6 +11,7 @@
 struct param;
 
 struct param_type {
+    /* NULL if the value is left as JSON, for its owner to read. */
     int (*parse)(const struct param *param, const char *text, void *field, struct error *err);
     void (*finish)(void *field); /* NULL unless the field owns memory */
 };

@@ -168,13 +168,7 @@ static int parse_corners(const struct param *param, const char *text, void *fiel
                         "RE0,IM0,RE1,IM1 with RE0 < RE1 and IM0 < IM1, all within %g", param->high);
 }
 
-static int parse_nothing(UNUSED const struct param *param, UNUSED const char *text,
-                         UNUSED void *field, UNUSED struct error *err)
-{
-    return 0;
-}
-
-const struct param_type unread_type = { .parse = parse_nothing };
+const struct param_type unread_type = { .parse = NULL };
 const struct param_type whole_type = { .parse = parse_whole };
 const struct param_type real_type = { .parse = parse_real };
 const struct param_type switch_type = { .parse = parse_switch };
