@@ -1,6 +1,12 @@
 #include "common/picture.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+struct picture picture_allocate(int width, int height)
+{
+    return (struct picture){ malloc(picture_bytes(width, height)), width, height };
+}
 
 struct rectangle rectangle_fit(int inner_width, int inner_height, int width, int height)
 {

@@ -17,6 +17,9 @@ static inline size_t picture_bytes(int width, int height)
     return (size_t)width * (size_t)height * sizeof(uint32_t);
 }
 
+/* The caller frees the pixels, which are NULL if memory has run out. */
+struct picture picture_allocate(int width, int height);
+
 /* The largest centred rectangle of the inner shape that fits in the outer size. */
 struct rectangle rectangle_fit(int inner_width, int inner_height, int width, int height);
 

@@ -49,7 +49,7 @@ static int video_start(struct video *video, const struct shimmer_frame *frame, d
     int width = (int)frame->width, height = (int)frame->height;
     video->period_ns = (int64_t)(NS_PER_S / fps);
     video->frame_bytes = video->raw ? picture_bytes(width, height) : y4m_frame_bytes(width, height);
-    video->fitted = (struct picture){ malloc(picture_bytes(width, height)), width, height };
+    video->fitted = picture_allocate(width, height);
     video->encoded = malloc(y4m_frame_bytes(width, height));
     if (!video->fitted.pixels || !video->encoded)
         return FAIL_MEMORY(err);

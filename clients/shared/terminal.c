@@ -47,8 +47,7 @@ static void set_up(struct terminal *terminal, struct cells cells)
     chafa_canvas_draw_all_pixels(terminal->canvas, CHAFA_PIXEL_RGB8, (const guint8[4]){ 0 }, 1, 1,
                                  4);
 
-    terminal->halves = (struct picture){ malloc(picture_bytes(cells.columns, 2 * cells.rows)),
-                                         cells.columns, 2 * cells.rows };
+    terminal->halves = picture_allocate(cells.columns, 2 * cells.rows);
 }
 
 /* chafa's own scaling and matching would blur each pixel into its neighbours, and take many times

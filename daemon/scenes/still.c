@@ -41,9 +41,7 @@ static int still_configure(void *context, const void *values, const struct canva
                            struct error *err)
 {
     struct still_state *state = context;
-    struct size size = canvas->size;
-    struct picture picture = { malloc(picture_bytes(size.width, size.height)), size.width,
-                               size.height };
+    struct picture picture = picture_allocate(canvas->size.width, canvas->size.height);
     if (!picture.pixels)
         return FAIL_MEMORY(err);
 
