@@ -4,6 +4,7 @@
 # make bench      time the kernels and the streams
 # make lint       check format, lints and warnings
 # make sanitize   run the tests under ASan and UBSan
+# make fuzz       run each libFuzzer target for FUZZ_SECONDS
 # make install    honours PREFIX and DESTDIR, as make uninstall does
 #
 # CUDA=0 leaves the GPU back end out. CC, CPPFLAGS, CFLAGS and LDFLAGS add to the project's own.

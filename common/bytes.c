@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/socket.h"
+#include "common/text.h"
 
 static const char base64_digits[] =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -108,4 +109,14 @@ int bytes_pack_file(struct bytes *bytes, const char *path, struct error *err)
         r = FAIL_MEMORY(err);
     bytes_finish(&content);
     return r;
+}
+
+int bytes_unpack_file(struct bytes *bytes, const char *text, struct error *err)
+{
+    int r = text_starts_with(text, BASE64_PREFIX)
+                ? bytes_decode_base64(bytes, text + strlen(BASE64_PREFIX))
+                : bytes_append(bytes, text, strlen(text));
+    if (r == -EINVAL)
+        return FAIL(err, r, "what follows \"" BASE64_PREFIX "\" is not base64");
+    return r < 0 ? FAIL_MEMORY(err) : 0;
 }

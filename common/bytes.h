@@ -24,3 +24,6 @@ int bytes_read_file(struct bytes *bytes, const char *path, size_t limit, struct 
 
 /* Appends a file in the form in which it travels as a parameter. */
 int bytes_pack_file(struct bytes *bytes, const char *path, struct error *err);
+
+/* Appends the content of a parameter that carries a file: packed, or as plain text. */
+int bytes_unpack_file(struct bytes *bytes, const char *text, struct error *err);

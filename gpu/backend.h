@@ -81,34 +81,59 @@ void ripple_draw(const struct ripple *ripple, const struct ramp *ramp, const str
 
 /* Life */
 
+enum { LIFE_STATES_MAX = 256 };
+
+/* State 0 is dead and 1 alive. Any others are those of a Generations rule: a cell that does not
+ * survive passes through each in turn. */
 struct life_rule {
     uint16_t birth, survival; /* bit n is set if n neighbours do it */
+    uint16_t dying_states;
 };
 
-#define LIFE_CONWAY ((struct life_rule){ 1 << 3, 1 << 2 | 1 << 3 })
+#define LIFE_CONWAY ((struct life_rule){ 1 << 3, 1 << 2 | 1 << 3, 0 })
 
 struct life_soup {
     uint64_t seed;
     double density;
     struct rectangle region;
+    bool round; /* it fills only the ellipse within the region */
 };
 
-/* A board, which starts empty at generation 0. */
+/* A board, which starts as an empty B3/S23 torus at generation 0. */
 struct life;
 
 struct life *life_create(struct lane *lane, int width, int height);
 void life_destroy(struct life *life);
-size_t life_memory_bytes(int width, int height);
-void life_set_rule(struct life *life, struct life_rule rule, bool torus);
+size_t life_memory_bytes(int width, int height, struct life_rule rule);
+
+/* If the number of states changes, dying cells die. If memory runs out, it changes nothing and
+ * returns false. */
+bool life_set_rule(struct life *life, struct life_rule rule, bool torus);
 
 /* Replaces the cells of a region. Each depends only on the seed, the density and its position. */
 void life_sow(struct life *life, const struct life_soup *soup);
 
-/* Rows travel as bits: cell x is bit x % 8 of byte x / 8, and the padding is zero. */
+/* Rows travel as planes of bits: cell x is bit x % 8 of byte x / 8, and the padding is zero. */
+int life_plane_count(struct life_rule rule);
 size_t life_row_bytes(int width);
-void life_write_rows(struct life *life, int top, int rows, const uint8_t *bits);
-void life_read_rows(struct life *life, int top, int rows, uint8_t *bits);
+void life_write_rows(struct life *life, int plane, int top, int rows, const uint8_t *bits);
+void life_read_rows(struct life *life, int plane, int top, int rows, uint8_t *bits);
+
+/* Plane 0 holds the live cells, and the others the binary digits of a dying state less one. */
+static inline bool life_plane_holds(int plane, int state)
+{
+    return plane == 0 ? state == 1 : state > 1 && (state - 1) >> (plane - 1) & 1;
+}
+
+/* The cells that are not dead. */
 uint64_t life_population(struct life *life, int top, int rows);
+
+/* Remembers a board's cells, in order to tell how many have come or gone since the last look. */
+struct life_memory;
+
+struct life_memory *life_memory_create(struct life *life);
+void life_memory_destroy(struct life_memory *memory);
+uint64_t life_memory_changes(struct life_memory *memory);
 
 /* How many rows can be sown, moved or counted in about one slice. */
 int life_band_rows(const struct life *life);
@@ -118,14 +143,23 @@ int life_band_rows(const struct life *life);
 void life_advance(struct life *life, uint64_t goal);
 uint64_t life_generation(const struct life *life);
 
-/* Shows the middle of a board in frames of one size, and remembers how each cell glows. */
+/* Shows part of a board in frames of one size, and remembers how each cell glows. */
 struct life_view;
 
-struct life_view *life_view_create(struct life *life, int width, int height, int cell_pixels);
+struct life_framing {
+    int width, height;  /* pixels */
+    double cell_pixels; /* whole; or below 1, and then a pixel shows the density of its cells */
+    /* In cells from the board's top-left corner. The view wraps round a torus, and stops at a dead
+     * edge. */
+    double centre_x, centre_y;
+    bool torus;
+};
+
+struct life_view *life_view_create(struct life *life, const struct life_framing *framing);
 void life_view_destroy(struct life_view *view);
 
 /* `elapsed` is the time since the last frame and `trail` how long a dead cell glows, in seconds.
- * With no trail, cells have the ramp's first and last colours only. */
+ * With no trail, a colour depends on nothing but the present state. */
 void life_view_draw(struct life_view *view, double elapsed, double trail, const struct ramp *ramp,
                     const struct frame *frame);
 

@@ -5,41 +5,72 @@
 
 #include "gpu/pace.h"
 
-enum { SLICE_ROWS_MIN = 64 };
+enum {
+    SLICE_ROWS_MIN = 64,
+    FIRST_SLICE_BANDS = 16,
+    MARGIN_WORDS = 32, /* kernels may read a word past each end; this many keep the alignment */
+};
 
 size_t life_row_bytes(int width)
 {
-    return DIVIDE_UP((size_t)width, 32) * sizeof(uint32_t);
+    size_t words = DIVIDE_UP((size_t)width, 32);
+    return (width < LIFE_ALIGN_FROM ? words : ROUND_UP(words, LIFE_ALIGN_WORDS)) * sizeof(uint32_t);
 }
 
-size_t life_memory_bytes(int width, int height)
+int life_plane_count(struct life_rule rule)
 {
-    return 2 * life_row_bytes(width) * (size_t)height;
+    return 1 + (rule.dying_states ? 32 - __builtin_clz(rule.dying_states) : 0);
+}
+
+size_t life_memory_bytes(int width, int height, struct life_rule rule)
+{
+    return 2 * (size_t)life_plane_count(rule) * life_row_bytes(width) * (size_t)height;
 }
 
 int life_band_rows(const struct life *life)
 {
-    size_t rows = life->lane->backend->band_bytes / life_row_bytes(life->grid.width);
-    return (int)CLAMP(rows, 1, (size_t)life->grid.height);
+    size_t row_bytes = life_row_bytes(life->grid.width) * (size_t)life_plane_count(life->rule);
+    return (int)CLAMP(life->lane->backend->band_bytes / row_bytes, 1, (size_t)life->grid.height);
+}
+
+static uint32_t *allocate_planes(const struct life *life, int planes)
+{
+    size_t words = (size_t)planes * life->now.plane_words + 2 * (size_t)MARGIN_WORDS;
+    uint32_t *memory = life->lane->ops->allocate(life->lane, words * sizeof *memory, true);
+    return memory ? memory + MARGIN_WORDS : NULL;
+}
+
+static void release_planes(const struct life *life, uint32_t *planes)
+{
+    if (planes)
+        life->lane->ops->release(life->lane, planes - MARGIN_WORDS);
+}
+
+static void release_both(const struct life *life, uint32_t *one, uint32_t *other)
+{
+    release_planes(life, one);
+    release_planes(life, other);
 }
 
 struct life *life_create(struct lane *lane, int width, int height)
 {
-    struct life *life = malloc(sizeof *life);
+    struct life *life = calloc(1, sizeof *life);
     if (!life)
         return NULL;
-    size_t bytes = life_row_bytes(width) * (size_t)height;
-    *life = (struct life){
-        .lane = lane,
-        .grid = { .width = width, .height = height, .words = DIVIDE_UP(width, 32) },
-        .cells = lane->ops->allocate(lane, bytes, true),
-        .next = lane->ops->allocate(lane, bytes, false),
-    };
-    if (!life->cells || !life->next) {
+    size_t words = life_row_bytes(width) / sizeof(uint32_t);
+    life->lane = lane;
+    life->grid = (struct life_grid){ .width = width,
+                                     .height = height,
+                                     .words = (int)words,
+                                     .row_bytes = (int)life_row_bytes(width) };
+    life->now.plane_words = life->next.plane_words = words * (size_t)height;
+    life->now.alive = allocate_planes(life, 1);
+    life->next.alive = allocate_planes(life, 1);
+    if (!life->now.alive || !life->next.alive) {
         life_destroy(life);
         return NULL;
     }
-    life->slice_rows = 8.0 * life_band_rows(life);
+    life->slice_rows = (double)FIRST_SLICE_BANDS * life_band_rows(life);
     life_set_rule(life, LIFE_CONWAY, true);
     return life;
 }
@@ -48,35 +79,53 @@ void life_destroy(struct life *life)
 {
     if (!life)
         return;
-    life->lane->ops->release(life->lane, life->cells);
-    life->lane->ops->release(life->lane, life->next);
+    release_both(life, life->now.alive, life->next.alive);
+    release_both(life, life->now.ages, life->next.ages);
     free(life);
 }
 
-void life_set_rule(struct life *life, struct life_rule rule, bool torus)
+static bool replace_ages(struct life *life, int digits)
 {
+    uint32_t *now = digits ? allocate_planes(life, digits) : NULL;
+    uint32_t *next = digits ? allocate_planes(life, digits) : NULL;
+    if (digits && (!now || !next)) {
+        release_both(life, now, next);
+        return false;
+    }
+    release_both(life, life->now.ages, life->next.ages);
+    life->now.ages = now;
+    life->next.ages = next;
+    life->now.digits = life->next.digits = digits;
+    return true;
+}
+
+bool life_set_rule(struct life *life, struct life_rule rule, bool torus)
+{
+    if (rule.dying_states != life->rule.dying_states &&
+        !replace_ages(life, life_plane_count(rule) - 1))
+        return false;
+    life->rule = rule;
+    life->pending_rows = 0;
+
     struct life_grid *grid = &life->grid;
     grid->torus = torus;
     grid->conway = rule.birth == LIFE_CONWAY.birth && rule.survival == LIFE_CONWAY.survival;
     for (int total = 0; total < LIFE_TOTALS; total++) {
-        grid->if_dead[total] = rule.birth >> total & 1 ? ~0U : 0;
-        grid->if_alive[total] = rule.survival << 1 >> total & 1 ? ~0U : 0;
+        uint32_t born = rule.birth >> total & 1, survives = rule.survival << 1 >> total & 1;
+        grid->slope[total] = survives - born;
+        grid->if_dead[total] = -born;
     }
-    life->pending_rows = 0;
-}
-
-static uint32_t *row_at(const struct life *life, int y)
-{
-    return life->cells + (size_t)y * (size_t)life->grid.words;
+    return true;
 }
 
 void life_sow(struct life *life, const struct life_soup *soup)
 {
     const struct rectangle *region = &soup->region;
     struct sow_pass pass = {
-        .cells = life->cells,
+        .board = life->now,
         .words = life->grid.words,
         .region = *region,
+        .round = soup->round,
         .first_word = region->x / 32,
         .word_count = DIVIDE_UP(region->x + region->width, 32) - region->x / 32,
         .key = soup_mix(soup->seed),
@@ -86,23 +135,66 @@ void life_sow(struct life *life, const struct life_soup *soup)
     life->pending_rows = 0;
 }
 
-void life_write_rows(struct life *life, int top, int rows, const uint8_t *bits)
+static size_t words_in(const struct life *life, int rows)
 {
-    life->lane->ops->upload(life->lane, row_at(life, top), bits,
-                            (size_t)rows * life_row_bytes(life->grid.width));
+    return (size_t)rows * (size_t)life->grid.words;
+}
+
+static uint32_t *row_at(const struct life *life, int plane, int y)
+{
+    size_t index = words_in(life, y);
+    return plane == 0 ? &life->now.alive[index] : age_digit(&life->now, plane - 1, index);
+}
+
+void life_write_rows(struct life *life, int plane, int top, int rows, const uint8_t *bits)
+{
+    life->lane->ops->upload(life->lane, row_at(life, plane, top), bits,
+                            words_in(life, rows) * sizeof(uint32_t));
     life->pending_rows = 0;
 }
 
-void life_read_rows(struct life *life, int top, int rows, uint8_t *bits)
+void life_read_rows(struct life *life, int plane, int top, int rows, uint8_t *bits)
 {
-    life->lane->ops->download(life->lane, bits, row_at(life, top),
-                              (size_t)rows * life_row_bytes(life->grid.width));
+    life->lane->ops->download(life->lane, bits, row_at(life, plane, top),
+                              words_in(life, rows) * sizeof(uint32_t));
 }
 
 uint64_t life_population(struct life *life, int top, int rows)
 {
-    return life->lane->ops->count_bits(life->lane, row_at(life, top),
-                                       (size_t)rows * (size_t)life->grid.words);
+    struct count_pass pass = { life->now, NULL, words_in(life, top), words_in(life, rows) };
+    return life->lane->ops->life_count(life->lane, &pass);
+}
+
+struct life_memory {
+    struct life *life;
+    uint32_t *cells;
+};
+
+struct life_memory *life_memory_create(struct life *life)
+{
+    struct life_memory *memory = malloc(sizeof *memory);
+    if (!memory)
+        return NULL;
+    *memory = (struct life_memory){ life, allocate_planes(life, 1) };
+    if (!memory->cells) {
+        free(memory);
+        return NULL;
+    }
+    return memory;
+}
+
+void life_memory_destroy(struct life_memory *memory)
+{
+    if (memory)
+        release_planes(memory->life, memory->cells);
+    free(memory);
+}
+
+uint64_t life_memory_changes(struct life_memory *memory)
+{
+    const struct life *life = memory->life;
+    struct count_pass pass = { life->now, memory->cells, 0, life->now.plane_words };
+    return life->lane->ops->life_count(life->lane, &pass);
 }
 
 uint64_t life_generation(const struct life *life)
@@ -110,47 +202,61 @@ uint64_t life_generation(const struct life *life)
     return life->generation;
 }
 
-/* Steps up to `most` rows, and turns the board over if they were the last. Returns how many. */
-static int step_rows(struct life *life, double most)
+/* The next pass towards a goal `left` generations away, of about `budget` rows in all. */
+static struct life_pass plan_pass(struct life *life, uint64_t left, double budget)
 {
-    int left = life->grid.height - life->pending_rows;
-    struct life_pass pass = {
-        .grid = life->grid,
-        .from = life->cells,
-        .to = life->next,
-        .top = life->pending_rows,
-        .rows = (int)MIN((double)left, most),
-        .depth = life->pending_depth,
-    };
-    life->lane->ops->life_step(life->lane, &pass);
-
-    life->pending_rows += pass.rows;
-    if (pass.rows == left) {
-        life->next = life->cells;
-        life->cells = pass.to;
-        life->generation += (uint64_t)pass.depth;
+    if (life->pending_rows == 0 || left < (uint64_t)life->pending_depth) {
+        int deepest = life->now.digits ? 1 : life->lane->ops->life_depth(life->lane, &life->grid);
         life->pending_rows = 0;
+        life->pending_depth = (int)MIN(left, (uint64_t)deepest);
     }
-    return pass.rows;
+    int depth = life->pending_depth, height = life->grid.height;
+    double rows = ceil(budget / depth);
+    bool repeats = life->pending_rows == 0 && !life->now.digits;
+    uint64_t rounds = repeats ? MIN(left / (uint64_t)depth, (uint64_t)(rows / height)) : 1;
+    return (struct life_pass){
+        .grid = life->grid,
+        .from = life->now.alive,
+        .to = life->next.alive,
+        .top = life->pending_rows,
+        .rows = (int)MIN(rows, height - life->pending_rows),
+        .depth = depth,
+        .rounds = (int)MAX(rounds, 1),
+    };
+}
+
+static void run_pass(struct life *life, const struct life_pass *pass)
+{
+    struct lane *lane = life->lane;
+    lane->ops->life_step(lane, pass);
+    if (life->now.digits)
+        lane->ops->life_decay(
+            lane, &(struct decay_pass){ life->now, life->next, words_in(life, pass->top),
+                                        words_in(life, pass->rows), life->rule.dying_states });
+    life->pending_rows = (pass->top + pass->rows) % life->grid.height;
+    if (life->pending_rows > 0)
+        return;
+    life->generation += (uint64_t)pass->depth * (uint64_t)pass->rounds;
+    if (pass->rounds % 2) {
+        struct life_planes old = life->now;
+        life->now = life->next;
+        life->next = old;
+    }
 }
 
 void life_advance(struct life *life, uint64_t goal)
 {
     int64_t start_ns = monotonic_ns();
-    int deep = life->lane->backend->life_depth;
     double done = 0;
-    while (life->generation < goal && done < life->slice_rows) {
-        uint64_t left = goal - life->generation;
-        if (life->pending_rows == 0 || left < (uint64_t)life->pending_depth) {
-            life->pending_rows = 0;
-            life->pending_depth = left >= (uint64_t)deep ? deep : 1;
-        }
-        int depth = life->pending_depth;
-        done += depth * step_rows(life, ceil(life->slice_rows / depth));
+    /* What is left of the slice at the end is not worth cutting a pass for. */
+    while (life->generation < goal && done < life->slice_rows / 2) {
+        struct life_pass pass = plan_pass(life, goal - life->generation, life->slice_rows - done);
+        run_pass(life, &pass);
+        done += (double)pass.rows * pass.depth * pass.rounds;
     }
     /* Only a full slice is worth timing, which spares a stream a second wait in each frame. */
-    if (done >= life->slice_rows) {
-        lane_wait(life->lane);
+    if (done >= life->slice_rows / 2) {
+        life->lane->ops->keep_up(life->lane);
         life->slice_rows = pace_adjust(done, start_ns, SLICE_ROWS_MIN);
     }
 }

@@ -6,8 +6,8 @@
 struct life {
     struct lane *lane;
     struct life_grid grid;
-    uint32_t *cells; /* the current generation */
-    uint32_t *next;
+    struct life_rule rule;
+    struct life_planes now, next;
     uint64_t generation;
 
     int pending_rows;  /* rows of `next` that are done, when a step takes several slices */

@@ -5,24 +5,33 @@
 
 enum { GAP_FROM_PIXELS = 5 }; /* smaller cells have no room for a line between them */
 
+/* No cell flares more than three times a second, which is the limit of WCAG 2.3.1. */
+#define FLARE_REST_SECONDS (1 / 3.0)
+#define EASING_SECONDS 0.1
+
 struct life_view {
     struct life *life;
     struct glow_pass pass;
     bool drawn;
 };
 
-static struct glow_axis centre_axis(int board_cells, int frame_pixels, int cell_pixels)
+static struct glow_axis frame_axis(const struct glow_pass *pass, bool torus, int board_cells,
+                                   int frame_pixels, double centre)
 {
-    int cells = MIN(board_cells, DIVIDE_UP(frame_pixels, cell_pixels));
+    int64_t board_spots = MAX((((int64_t)board_cells + 1) * SPAN_ONE - 1) / pass->span, 1);
+    int spots = (int)MIN(board_spots, DIVIDE_UP(frame_pixels, pass->pitch));
+    int cells = MIN(cells_before(pass, spots), board_cells);
+    int first = (int)floor(centre - cells / 2.0);
     return (struct glow_axis){
         .pixels = frame_pixels,
-        .cells = cells,
-        .first_cell = (board_cells - cells) / 2,
-        .origin = (frame_pixels - cells * cell_pixels) / 2,
+        .spots = spots,
+        .board_cells = board_cells,
+        .first_cell = torus ? wrap(first, board_cells) : CLAMP(first, 0, board_cells - cells),
+        .origin = (frame_pixels - spots * pass->pitch) / 2,
     };
 }
 
-struct life_view *life_view_create(struct life *life, int width, int height, int cell_pixels)
+struct life_view *life_view_create(struct life *life, const struct life_framing *framing)
 {
     struct life_view *view = calloc(1, sizeof *view);
     if (!view)
@@ -30,14 +39,16 @@ struct life_view *life_view_create(struct life *life, int width, int height, int
     view->life = life;
 
     struct glow_pass *pass = &view->pass;
-    pass->words = life->grid.words;
-    pass->x = centre_axis(life->grid.width, width, cell_pixels);
-    pass->y = centre_axis(life->grid.height, height, cell_pixels);
-    pass->pitch = cell_pixels;
-    pass->lit = cell_pixels - (cell_pixels < GAP_FROM_PIXELS ? 0 : DIVIDE_UP(cell_pixels, 8));
+    const struct life_grid *grid = &life->grid;
+    pass->words = grid->words;
+    pass->span = llround(SPAN_ONE / MIN(framing->cell_pixels, 1));
+    pass->pitch = MAX((int)framing->cell_pixels, 1);
+    pass->lit = pass->pitch - (pass->pitch < GAP_FROM_PIXELS ? 0 : DIVIDE_UP(pass->pitch, 8));
+    pass->x = frame_axis(pass, framing->torus, grid->width, framing->width, framing->centre_x);
+    pass->y = frame_axis(pass, framing->torus, grid->height, framing->height, framing->centre_y);
 
-    size_t cells = (size_t)pass->x.cells * (size_t)pass->y.cells;
-    pass->glows = life->lane->ops->allocate(life->lane, cells * sizeof *pass->glows, true);
+    size_t spots = (size_t)pass->x.spots * (size_t)pass->y.spots;
+    pass->glows = life->lane->ops->allocate(life->lane, spots * sizeof *pass->glows, true);
     if (!pass->glows) {
         free(view);
         return NULL;
@@ -64,14 +75,18 @@ void life_view_draw(struct life_view *view, double elapsed, double trail, const 
                     const struct frame *frame)
 {
     struct glow_pass *pass = &view->pass;
-    pass->cells = view->life->cells;
+    pass->board = view->life->now;
+    pass->dying_states = view->life->rule.dying_states;
     pass->ramp = ramp->colours;
     pass->pixels = frame_begin(frame);
     pass->plain = trail == 0;
     if (!pass->plain) {
         pass->fading = remaining(elapsed, trail / 3);
         pass->ageing = remaining(elapsed, trail / 2);
-        pass->easing = view->drawn ? remaining(elapsed, MIN(trail / 8, 0.08)) : 0;
+        /* A new view shows its cells at once, and as old ones, so that moving it is no flash. */
+        uint32_t rested = HEAT_EMBER * remaining(FLARE_REST_SECONDS, trail / 3) / GLOW_ONE;
+        pass->easing = view->drawn ? remaining(elapsed, MIN(trail / 8, EASING_SECONDS)) : 0;
+        pass->flares_below = view->drawn ? rested + 1 : 0;
     }
     view->drawn = true;
 

@@ -8,6 +8,7 @@
 #include "gpu/maths/lattice.h"
 #include "gpu/maths/life.h"
 #include "gpu/maths/ripple.h"
+#include "gpu/maths/soup.h"
 
 /* How long a slice of a job should take. */
 #define SLICE_SECONDS 0.003
@@ -19,7 +20,6 @@ struct backend {
     char device[128];
 
     size_t band_bytes;      /* what it fills, counts or hands over in a slice */
-    int life_depth;         /* generations that `life_step` can do at once, besides 1 */
     double escape_rate;     /* iterations of z^2 + c a second, roughly */
     size_t escape_breadth;  /* orbits that keep it busy: fewer take just as long */
     size_t escape_tile;     /* the most pixels to have under way */
@@ -45,6 +45,8 @@ struct backend_ops {
     struct lane *(*lane_create)(struct backend *backend, enum lane_kind kind);
     void (*lane_destroy)(struct lane *lane);
     void (*wait)(struct lane *lane);
+    /* Waits only for the work before the last call of this, so that the device is never idle. */
+    void (*keep_up)(struct lane *lane);
 
     void *(*allocate)(struct lane *lane, size_t bytes, bool zeroed);
     void (*release)(struct lane *lane, void *memory); /* accepts NULL */
@@ -57,8 +59,11 @@ struct backend_ops {
 
     void (*ripple)(struct lane *lane, const struct ripple_pass *pass);
     void (*life_sow)(struct lane *lane, const struct sow_pass *pass);
+    /* The most generations that a round of `life_step` can do on a board, and the best number. */
+    int (*life_depth)(struct lane *lane, const struct life_grid *grid);
     void (*life_step)(struct lane *lane, const struct life_pass *pass);
-    uint64_t (*count_bits)(struct lane *lane, const uint32_t *words, size_t count);
+    void (*life_decay)(struct lane *lane, const struct decay_pass *pass);
+    uint64_t (*life_count)(struct lane *lane, const struct count_pass *pass);
     void (*glow)(struct lane *lane, const struct glow_pass *pass);
     /* Returns the number of orbits that it left in `pass->survivors`. */
     uint32_t (*escape)(struct lane *lane, const struct escape_pass *pass);

@@ -20,7 +20,7 @@ $(TESTS)/bench-reader: $(call objects,tests/bench/reader.c) $(CLIENT)
 
 $(OBJ)/tests/bench/kernels/cpu.c.o: private OWN_CFLAGS += -ffp-contract=fast
 
-.PHONY: test test-programs bench bench-programs sanitize lint lint-format lint-tidy lint-python \
+.PHONY: test test-programs bench bench-programs sanitize fuzz lint lint-format lint-tidy lint-python \
 	lint-shell lint-warnings lint-aarch64
 
 test-programs: all $(TEST_PROGRAMS)
@@ -37,10 +37,28 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 sanitize:
 	@$(MAKE) BUILD=$(BUILD)/sanitize CUDA=0 CFLAGS='-O1 -g $(SANITIZERS)' test
 
+FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+FUZZ_SECONDS ?= 600
+
+$(TESTS)/fuzz/%: $(OBJ)/tests/fuzz/%.c.o $(BUILD)/lib/libshimmer.a $(DAEMON)
+	$(call link,-fsanitize=fuzzer $(DAEMON_LIBS))
+
+# A target starts from the samples in tests/data, and leaves what it finds in the build folder.
+fuzz/%: $(TESTS)/fuzz/%
+	@mkdir -p $<-corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_final_stats=1 \
+		-artifact_prefix=$<- $<-corpus $(wildcard tests/data/$*s)
+
+fuzz:
+	@scripts/install-packages build fuzz
+	@$(MAKE) BUILD=$(BUILD)/fuzz CUDA=0 CC=clang WARNINGS= \
+		CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' $(addprefix fuzz/,$(FUZZ_TARGETS))
+
 bench:
 	@$(MAKE) $(PARALLEL) bench-programs
 	$(TESTS)/bench-kernels
 	$(PYTHON) tests/bench/streams.py $(BUILD)
+	$(PYTHON) tests/bench/life.py $(BUILD)
 
 sources = $(shell find common include gpu daemon clients tests -name '$(1)')
 

@@ -21,7 +21,7 @@ OWN_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE
 # Contraction is off so that both back ends round alike.
 OWN_CFLAGS := -std=gnu11 -pthread -fPIC -ffp-contract=off $(WARNINGS) $(if $(WERROR),-Werror)
 
-DAEMON_PACKAGES := libsystemd libconfig jansson mpfr
+DAEMON_PACKAGES := libsystemd libconfig jansson mpfr zlib
 CTL_PACKAGES := jansson libpng
 
 ifneq ($(call have,sdl2),)

@@ -19,7 +19,7 @@ CHAFA_LIBS = $(if $(WITH_CHAFA),$(call libs_of,chafa glib-2.0))
 $(COMMON): $(call objects,common/*.c)
 $(GPU): $(call objects,gpu/*.c gpu/cpu/*.c $(if $(WITH_CUDA),gpu/cuda/*.c gpu/cuda/*.cu)) \
 	$(foreach tier,$(TIERS),$(call tier_objects,$(tier)))
-$(OBJ)/daemon.a: $(filter-out %/main.c.o,$(call objects,daemon/*.c daemon/*/*.c))
+$(OBJ)/daemon.a: $(filter-out %/main.c.o,$(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c))
 $(OBJ)/clients.a: $(filter-out $(if $(WITH_CHAFA),,%/terminal.c.o),$(call objects,clients/shared/*.c))
 $(BUILD)/lib/libshimmer.a: $(call objects,clients/lib/*.c)
 
@@ -39,7 +39,7 @@ $(BIN)/shimmer-view: $(call objects,clients/view/*.c) $(CLIENT)
 	$(call link,$(call libs_of,sdl2))
 
 $(OBJ)/daemon/control/service.c.o: include/io.shimmer.Daemon.varlink
-$(call objects,daemon/*.c daemon/*/*.c clients/ctl/*.c): | libraries-present
+$(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c clients/ctl/*.c): | libraries-present
 $(OBJ)/clients/cat/y4m.c.o: private CFLAGS += -O3
 
 %.a:

@@ -26,19 +26,22 @@ static const char help[] =
     "\n"
     "  pi [--radius R]    count the lattice points in a circle, and bound pi (default: 1e9)\n"
     "\n"
-    "  life run [PATTERN] run an RLE file (- is standard input), or else a soup\n"
+    "  life run [PATTERN] run a pattern file (- is standard input), or else a soup\n"
     "    --board WxH  --generations N     default: 1024x1024, 100\n"
     "    --edges torus|dead  --rule RULE  --at X,Y\n"
     "    --density P  --seed S  --region X,Y,WxH\n"
     "    -o FILE.rle|.npy|.png\n"
+    "  life load STREAM PATTERN [--at X,Y]       start a stream afresh from a pattern\n"
+    "  life save STREAM -o FILE.rle|.npy|.png    save a stream's board\n"
     "\n"
     "  --json             print one JSON object\n"
     "  --socket PATH      the daemon's socket (default: $SHIMMER_SOCKET, else\n"
     "                     shimmer/INSTANCE.sock in $XDG_RUNTIME_DIR or /run)\n";
 
 static const struct command *const commands[] = {
-    &status_command, &snapshot_command, &set_command,     &pause_command, &resume_command,
-    &jobs_command,   &cancel_command,   &fractal_command, &pi_command,    &life_run_command,
+    &status_command, &snapshot_command, &set_command,       &pause_command,
+    &resume_command, &jobs_command,     &cancel_command,    &fractal_command,
+    &pi_command,     &life_run_command, &life_load_command, &life_save_command,
 };
 
 enum { FLAGS_MAX = 64, FIELD_SIZE = 32 };
@@ -149,6 +152,7 @@ struct invocation arguments_parse(int argc, char **argv)
         .operands = line.operands,
         .operand_count = line.operand_count,
         .parameters = parameters_from(fields.list, command),
+        .paths = json_object(),
         .json = json != NULL,
     };
     return invocation;

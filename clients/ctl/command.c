@@ -9,14 +9,20 @@ void set_text(json_t *object, const char *field, const char *text)
         cli_refuse("%.40s: \"%.40s\" is not UTF-8 text; type it again", field, text);
 }
 
-int request_attach_pattern(struct request *request, json_t *object, const char *path,
-                           struct error *err)
+int request_name_stream(struct request *request, UNUSED struct error *err)
+{
+    set_text(request->parameters, "stream", request->operands[0]);
+    return 0;
+}
+
+int request_attach_file(struct request *request, json_t *object, const char *field,
+                        const char *path, struct error *err)
 {
     struct bytes packed = { 0 };
     int r = bytes_pack_file(&packed, path, err);
+    json_object_set_new(request->paths, field, json_string_nocheck(path));
     if (r == 0)
-        set_text(object, "pattern", packed.data);
-    request->pattern_path = path;
+        set_text(object, field, packed.data);
     bytes_finish(&packed);
     return r;
 }

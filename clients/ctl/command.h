@@ -10,7 +10,7 @@ struct request {
     json_t *parameters; /* the flags, to begin with */
     struct output output;
     bool json;
-    const char *pattern_path; /* for messages, if a pattern was sent */
+    json_t *paths; /* of the files that were sent, by field, for messages */
 };
 
 struct command {
@@ -34,12 +34,18 @@ extern const struct command status_command, snapshot_command, set_command, pause
     resume_command;
 
 /* In jobs.c. */
-extern const struct command jobs_command, cancel_command, fractal_command, pi_command,
-    life_run_command;
+extern const struct command jobs_command, cancel_command, fractal_command, pi_command;
+
+/* In life.c. */
+extern const struct command life_run_command, life_load_command, life_save_command;
 
 /* Values travel as they were typed, so the daemon alone decides what they mean. */
 void set_text(json_t *object, const char *field, const char *text);
 
-/* Reads a pattern file into `object`: the daemon never opens a path that a client names. */
-int request_attach_pattern(struct request *request, json_t *object, const char *path,
-                           struct error *err);
+/* Takes the first operand as the stream. It cannot fail, and has this form to serve as `prepare`.
+ */
+int request_name_stream(struct request *request, struct error *err);
+
+/* Reads a file into a field of `object`: the daemon never opens a path that a client names. */
+int request_attach_file(struct request *request, json_t *object, const char *field,
+                        const char *path, struct error *err);

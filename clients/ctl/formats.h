@@ -7,7 +7,7 @@
 
 #include "clients/ctl/grid.h"
 
-/* Pixels as RGB, or cells as one white or black pixel each. */
+/* Pixels as RGB, or cells as one grey pixel each. */
 bool write_png(FILE *file, const struct grid *grid, json_t *reply);
 
 /* Pixels as (H, W, 4), and anything else as (H, W). */

@@ -91,37 +91,3 @@ static int print_pi(UNUSED const struct request *request, const struct reply *re
 const struct command pi_command = {
     "pi", "Pi", "[--radius R]", FLAGS("--radius"), .is_job = true, .print = print_pi,
 };
-
-static int prepare_life_run(struct request *request, struct error *err)
-{
-    if (request->output.format)
-        set_text(request->parameters, "output", "cells");
-    if (request->operand_count == 0)
-        return 0;
-    return request_attach_pattern(request, request->parameters, request->operands[0], err);
-}
-
-static int print_life_run(UNUSED const struct request *request, const struct reply *reply,
-                          UNUSED struct error *err)
-{
-    const json_t *fields = reply->fields;
-    printf("generation %lld, population %lld (%s, %lldx%lld, %s edges, %.3g s)\n",
-           whole_field(fields, "generation"), whole_field(fields, "population"),
-           text_field(fields, "rule"), whole_field(fields, "width"), whole_field(fields, "height"),
-           text_field(fields, "edges"), real_field(fields, "seconds"));
-    return 0;
-}
-
-const struct command life_run_command = {
-    "life run",
-    "LifeRun",
-    "[PATTERN] [OPTION]...",
-    0,
-    1,
-    FLAGS("--board", "--generations", "--edges", "--rule", "--at", "--density", "--seed",
-          "--region"),
-    .formats = FORMAT_PNG | FORMAT_NPY | FORMAT_RLE,
-    .is_job = true,
-    .prepare = prepare_life_run,
-    .print = print_life_run,
-};

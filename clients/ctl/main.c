@@ -9,14 +9,13 @@
 /* The daemon names the field at fault; its user typed a flag or a file. Returns the exit status. */
 static int report_refusal(const struct invocation *invocation, const struct error *err)
 {
-    const char *pattern =
-        strcmp(err->key, "pattern") == 0 ? invocation->request.pattern_path : NULL;
-    const char *typed = pattern ? pattern : arguments_flag_for(invocation->command, err->key);
+    const char *path = json_string_value(json_object_get(invocation->request.paths, err->key));
+    const char *typed = path ? path : arguments_flag_for(invocation->command, err->key);
     if (typed && text_starts_with(err->text, err->key))
         cli_say("%s%s", typed, err->text + strlen(err->key));
     else
         cli_say("%s", err->text);
-    return pattern ? EXIT_FAILURE : EXIT_USAGE;
+    return path ? EXIT_FAILURE : EXIT_USAGE;
 }
 
 static void print_json(json_t *fields)
@@ -73,6 +72,8 @@ int main(int argc, char **argv)
     struct error err;
     struct invocation invocation = arguments_parse(argc, argv);
     int r = run(&invocation, &err);
+    int status = r == -EBADR ? report_refusal(&invocation, &err) : cli_exit_status(r, &err);
     json_decref(invocation.request.parameters);
-    return r == -EBADR ? report_refusal(&invocation, &err) : cli_exit_status(r, &err);
+    json_decref(invocation.request.paths);
+    return status;
 }

@@ -2,19 +2,21 @@
 
 #include "clients/ctl/fields.h"
 #include "clients/ctl/formats.h"
+#include "common/text.h"
 
 enum { LINE_LENGTH = 70 };
 
 struct writer {
     FILE *file;
+    bool bits; /* a cell is a bit, not a byte */
     int column;
 };
 
-static void put_run(struct writer *writer, int length, char tag)
+static void put_run(struct writer *writer, int length, const char *tag)
 {
     char text[16];
     int size = length > 1 ? snprintf(text, sizeof text, "%d", length) : 0;
-    text[size++] = tag;
+    size = (int)(stpcpy(text + size, tag) - text);
     if (writer->column + size > LINE_LENGTH) {
         fputc('\n', writer->file);
         writer->column = 0;
@@ -23,38 +25,65 @@ static void put_run(struct writer *writer, int length, char tag)
     writer->column += size;
 }
 
-/* Where the run of cells in `state` that starts at `x` ends. */
-static int run_end(const uint8_t *row, int x, int width, uint8_t state)
+/* With more than two states, those from 1 are A to X, then pA to pX, and so on. */
+static void put_cells(struct writer *writer, int length, int state)
 {
-    uint8_t eight = state ? 0xff : 0;
-    while (x < width && row_cell(row, x) == state)
-        x += x % 8 == 0 && row[x / 8] == eight ? 8 : 1;
+    enum { LETTERS = 'X' - 'A' + 1 };
+    const char tag[] = { (char)('o' + (state - 1) / LETTERS), (char)('A' + (state - 1) % LETTERS),
+                         '\0' };
+    if (writer->bits)
+        put_run(writer, length, state ? "o" : "b");
+    else
+        put_run(writer, length, state ? tag + (state <= LETTERS) : ".");
+}
+
+static uint8_t state_at(const struct writer *writer, const uint8_t *row, int x)
+{
+    return writer->bits ? row_cell(row, x) : row[x];
+}
+
+/* Where the run of like cells that starts at `x` ends. */
+static int run_end(const struct writer *writer, const uint8_t *row, int x, int width)
+{
+    uint8_t state = state_at(writer, row, x), eight = state ? 0xff : 0;
+    while (x < width && state_at(writer, row, x) == state)
+        x += writer->bits && x % 8 == 0 && row[x / 8] == eight ? 8 : 1;
     return MIN(x, width);
 }
 
 /* The whole board is the pattern, and the rule names its size and edges as Golly does, so the
- * file carries on exactly where the run ended. */
+ * file carries on exactly where the board was. */
+static void put_header(FILE *file, const struct grid *grid, const json_t *reply)
+{
+    const char *rule = text_field(reply, "rule");
+    long long generation = whole_field(reply, "generation");
+    fprintf(file, "#CXRLE Pos=%d,%d", -(grid->width / 2), -(grid->height / 2));
+    /* Under a B0 rule, Golly takes the cells of an odd generation to be inverted. */
+    if (!text_starts_with(rule, "B0"))
+        fprintf(file, " Gen=%lld", generation);
+    bool torus = strcmp(text_field(reply, "edges"), "torus") == 0;
+    fprintf(file, "\n#C Generation %lld\nx = %d, y = %d, rule = %s:%c%d,%d\n", generation,
+            grid->width, grid->height, rule, torus ? 'T' : 'P', grid->width, grid->height);
+}
+
 bool write_rle(FILE *file, const struct grid *grid, json_t *reply)
 {
-    bool torus = strcmp(text_field(reply, "edges"), "torus") == 0;
-    fprintf(file, "#C Generation %lld\nx = %d, y = %d, rule = %s:%c%d,%d\n",
-            whole_field(reply, "generation"), grid->width, grid->height, text_field(reply, "rule"),
-            torus ? 'T' : 'P', grid->width, grid->height);
-
-    struct writer writer = { .file = file };
+    put_header(file, grid, reply);
+    struct writer writer = { .file = file, .bits = grid->type == cell_grid };
     for (int y = 0, written_y = 0; y < grid->height && !ferror(file); y++) {
         const uint8_t *row = grid_row(grid, y);
-        for (int x = 0, start; (start = run_end(row, x, grid->width, 0)) < grid->width;) {
+        for (int x = 0, end; x < grid->width; x = end) {
+            int state = state_at(&writer, row, x);
+            end = run_end(&writer, row, x, grid->width);
+            if (state == 0 && end == grid->width)
+                break;
             if (y > written_y)
-                put_run(&writer, y - written_y, '$');
+                put_run(&writer, y - written_y, "$");
             written_y = y;
-            if (start > x)
-                put_run(&writer, start - x, 'b');
-            x = run_end(row, start, grid->width, 1);
-            put_run(&writer, x - start, 'o');
+            put_cells(&writer, end - x, state);
         }
     }
-    put_run(&writer, 1, '!');
+    put_run(&writer, 1, "!");
     fputc('\n', file);
     return true;
 }

@@ -45,12 +45,6 @@ static int print_status(UNUSED const struct request *request, const struct reply
 
 const struct command status_command = { "status", "Status", "", .print = print_status };
 
-static int name_stream(struct request *request, UNUSED struct error *err)
-{
-    set_text(request->parameters, "stream", request->operands[0]);
-    return 0;
-}
-
 static int print_snapshot(UNUSED const struct request *request, const struct reply *reply,
                           UNUSED struct error *err)
 {
@@ -67,7 +61,7 @@ const struct command snapshot_command = {
     1,
     .formats = FORMAT_PNG | FORMAT_NPY,
     .needs_output = true,
-    .prepare = name_stream,
+    .prepare = request_name_stream,
     .print = print_snapshot,
 };
 
@@ -83,16 +77,16 @@ static int prepare_set(struct request *request, struct error *err)
         *value++ = '\0';
         if (strcmp(key, "pattern") != 0 || !*value)
             set_text(values, key, value);
-        else if (request_attach_pattern(request, values, value, err) < 0)
+        else if (request_attach_file(request, values, key, value, err) < 0)
             return -EIO;
     }
-    return name_stream(request, err);
+    return request_name_stream(request, err);
 }
 
 const struct command set_command = {
     "set", "Set", "STREAM KEY=VALUE...", 2, INT_MAX, .prepare = prepare_set,
 };
-const struct command pause_command = { "pause", "Pause", "STREAM", 1, 1, .prepare = name_stream };
-const struct command resume_command = {
-    "resume", "Resume", "STREAM", 1, 1, .prepare = name_stream
-};
+const struct command pause_command = { "pause", "Pause", "STREAM",
+                                       1,       1,       .prepare = request_name_stream };
+const struct command resume_command = { "resume", "Resume", "STREAM",
+                                        1,        1,        .prepare = request_name_stream };

@@ -19,6 +19,8 @@ int method_snapshot(struct daemon *daemon, struct call *call, struct error *err)
 int method_set(struct daemon *daemon, struct call *call, struct error *err);
 int method_pause(struct daemon *daemon, struct call *call, struct error *err);
 int method_resume(struct daemon *daemon, struct call *call, struct error *err);
+int method_life_load(struct daemon *daemon, struct call *call, struct error *err);
+int method_life_save(struct daemon *daemon, struct call *call, struct error *err);
 
 int find_stream(const struct daemon *daemon, const char *name, struct stream **out,
                 struct error *err);

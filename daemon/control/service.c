@@ -87,6 +87,8 @@ static const struct {
     { INTERFACE ".Fractal", method_fractal },
     { INTERFACE ".Pi", method_pi },
     { INTERFACE ".LifeRun", method_life_run },
+    { INTERFACE ".LifeLoad", method_life_load },
+    { INTERFACE ".LifeSave", method_life_save },
 };
 
 static void refuse_unknown(struct call *call)

@@ -14,7 +14,7 @@ struct request {
 
 static const struct param stream_only[] = { STREAM_PARAM, { 0 } };
 
-static const struct param snapshot_params[] = {
+static const struct param data_params[] = {
     STREAM_PARAM,
     { "inline", &switch_type, offsetof(struct request, in_line), .help = "no descriptor" },
     { 0 },
@@ -23,6 +23,13 @@ static const struct param snapshot_params[] = {
 static const struct param set_params[] = {
     STREAM_PARAM,
     { "values", &unread_type, .help = "keys and their new values" },
+    { 0 },
+};
+
+static const struct param load_params[] = {
+    STREAM_PARAM,
+    { "pattern", &unread_type, .help = "a pattern file" },
+    { "at", &unread_type, .help = "where its top-left cell goes" },
     { 0 },
 };
 
@@ -63,7 +70,7 @@ int method_snapshot(struct daemon *daemon, struct call *call, struct error *err)
     struct stream *stream = NULL;
     struct blob blob = { 0 };
     struct shimmer_slot slot;
-    int r = call_read(call, snapshot_params, &request, err);
+    int r = call_read(call, data_params, &request, err);
     if (r == 0)
         r = find_stream(daemon, request.stream.text, &stream, err);
     if (r == 0)
@@ -84,56 +91,82 @@ struct change {
     struct errand errand;
     struct stream *stream;
     struct call *call;
+    bool in_line;
 };
 
 static void on_changed(struct letter *letter)
 {
     struct change *change = CONTAINER_OF(letter, struct change, errand.letter);
-    if (change->errand.result < 0)
-        call_fail(change->call, change->errand.result, &change->errand.err);
+    struct errand *errand = &change->errand;
+    if (errand->result == 0 && change->in_line)
+        errand->result = blob_check_inline(&errand->cells, &errand->err);
+
+    if (errand->result < 0)
+        call_fail(change->call, errand->result, &errand->err);
+    else if (errand->reply)
+        call_reply_with(change->call, json_incref(errand->reply), &errand->cells, change->in_line);
     else
         call_reply(change->call,
                    json_pack("{so}", "stream", stage_describe(stream_stage(change->stream))), -1);
+    blob_finish(&errand->cells);
+    json_decref(errand->reply);
+    json_decref(errand->changes);
     free(change);
 }
 
-static int send_change(struct daemon *daemon, struct call *call, const struct param *params,
-                       enum errand_kind kind, struct error *err)
+/* Takes over the errand's changes. */
+static int send_errand(struct daemon *daemon, struct call *call, const struct param *params,
+                       struct errand errand, struct error *err)
 {
     struct request request = { 0 };
     struct stream *stream = NULL;
+    struct change *change = NULL;
     int r = call_read(call, params, &request, err);
     if (r == 0)
         r = find_stream(daemon, request.stream.text, &stream, err);
-    if (r < 0)
+    if (r == 0 && errand.kind == ERRAND_SET && !json_is_object(errand.changes))
+        r = REFUSE(err, "values", "give an object of keys and their new values");
+    if (r == 0 && errand.kind == ERRAND_LOAD &&
+        !json_string_length(json_object_get(errand.changes, "pattern")))
+        r = REFUSE(err, "pattern", "give the content of a pattern file");
+    if (r == 0 && !(change = malloc(sizeof *change)))
+        r = FAIL_MEMORY(err);
+    if (r != 0) {
+        json_decref(errand.changes);
         return r;
-    json_t *changes = json_object_get(call->parameters, "values");
-    if (kind == ERRAND_SET && !json_is_object(changes))
-        return REFUSE(err, "values", "give an object of keys and their new values");
-
-    struct change *change = malloc(sizeof *change);
-    if (!change)
-        return FAIL_MEMORY(err);
-    *change = (struct change){
-        .errand = { .letter.deliver = on_changed, .kind = kind, .changes = changes },
-        .stream = stream,
-        .call = call,
-    };
+    }
+    errand.letter.deliver = on_changed;
+    *change = (struct change){ errand, stream, call, request.in_line };
     stream_send(stream, &change->errand);
     return 0;
 }
 
 int method_set(struct daemon *daemon, struct call *call, struct error *err)
 {
-    return send_change(daemon, call, set_params, ERRAND_SET, err);
+    json_t *changes = json_incref(json_object_get(call->parameters, "values"));
+    return send_errand(daemon, call, set_params,
+                       (struct errand){ .kind = ERRAND_SET, .changes = changes }, err);
 }
 
 int method_pause(struct daemon *daemon, struct call *call, struct error *err)
 {
-    return send_change(daemon, call, stream_only, ERRAND_PAUSE, err);
+    return send_errand(daemon, call, stream_only, (struct errand){ .kind = ERRAND_PAUSE }, err);
 }
 
 int method_resume(struct daemon *daemon, struct call *call, struct error *err)
 {
-    return send_change(daemon, call, stream_only, ERRAND_RESUME, err);
+    return send_errand(daemon, call, stream_only, (struct errand){ .kind = ERRAND_RESUME }, err);
+}
+
+int method_life_load(struct daemon *daemon, struct call *call, struct error *err)
+{
+    json_t *changes = json_copy(call->parameters);
+    json_object_del(changes, "stream");
+    return send_errand(daemon, call, load_params,
+                       (struct errand){ .kind = ERRAND_LOAD, .changes = changes }, err);
+}
+
+int method_life_save(struct daemon *daemon, struct call *call, struct error *err)
+{
+    return send_errand(daemon, call, data_params, (struct errand){ .kind = ERRAND_SAVE }, err);
 }

@@ -15,7 +15,7 @@ struct life_work {
     int output; /* enum output */
 
     struct life *life;
-    uint8_t *cells;
+    const struct blob *cells; /* or NULL */
     int filled_rows, counted_rows;
     uint64_t population;
 };
@@ -50,41 +50,36 @@ static int life_settle(void *context, const struct assignment *assignment, size_
         plan->board = (struct size){ usual_side(plan->pattern.size.width),
                                      usual_side(plan->pattern.size.height) };
 
-    struct size board = plan->board;
     if (work->output == OUTPUT_CELLS)
-        *assignment->result = (struct blob){ .type = "bits",
-                                             .width = board.width,
-                                             .height = board.height,
-                                             .stride_bytes = life_row_bytes(board.width) };
-    *memory_bytes = life_memory_bytes(board.width, board.height);
+        *assignment->result = board_blob(plan);
+    *memory_bytes = life_memory_bytes(plan->board.width, plan->board.height, plan->rule.counts);
     return board_settle_cells(plan, assignment->given, err);
 }
 
 static bool life_start(void *context, const struct assignment *assignment)
 {
     struct life_work *work = context;
-    work->cells = assignment->result->data;
+    work->cells = work->output == OUTPUT_CELLS ? assignment->result : NULL;
     work->life = life_create(assignment->lane, work->plan.board.width, work->plan.board.height);
-    if (work->life)
-        board_apply_rule(&work->plan, work->life);
-    return work->life != NULL;
+    return work->life && board_apply_rule(&work->plan, work->life);
 }
 
 /* Moves `*top` down by a slice's worth of rows, and returns how many that is. */
 static int next_band(const struct life_work *work, int *top)
 {
-    int rows = MIN(life_band_rows(work->life), work->plan.board.height - *top);
+    enum { BYTE_SLOWNESS = 16 }; /* of turning planes into a byte a cell, against moving them */
+    bool bytes = work->cells && work->plan.rule.counts.dying_states;
+    int rows = DIVIDE_UP(life_band_rows(work->life), bytes ? BYTE_SLOWNESS : 1);
+    rows = MIN(rows, work->plan.board.height - *top);
     *top += rows;
     return rows;
 }
 
-static void collect_band(struct life_work *work)
+static int collect_band(struct life_work *work)
 {
     int top = work->counted_rows, rows = next_band(work, &work->counted_rows);
     work->population += life_population(work->life, top, rows);
-    if (work->cells)
-        life_read_rows(work->life, top, rows,
-                       work->cells + (size_t)top * life_row_bytes(work->plan.board.width));
+    return work->cells ? board_read(&work->plan, work->life, top, rows, work->cells) : 0;
 }
 
 static double life_slice(void *context)
@@ -97,8 +92,8 @@ static double life_slice(void *context)
             return -1;
     } else if (life_generation(work->life) < (uint64_t)work->generations) {
         life_advance(work->life, (uint64_t)work->generations);
-    } else {
-        collect_band(work);
+    } else if (collect_band(work) < 0) {
+        return -1;
     }
 
     if (work->counted_rows == height)
@@ -110,13 +105,7 @@ static double life_slice(void *context)
 static json_t *life_report(const void *context)
 {
     const struct life_work *work = context;
-    const struct board_plan *plan = &work->plan;
-    char rule[RULE_TEXT_SIZE];
-    rule_format(plan->rule.counts, rule);
-    return json_pack("{sI sI si si ss ss}", "generation", (json_int_t)life_generation(work->life),
-                     "population", (json_int_t)work->population, "width", plan->board.width,
-                     "height", plan->board.height, "rule", rule, "edges",
-                     plan->edges == EDGES_TORUS ? "torus" : "dead");
+    return board_report(&work->plan, work->life, work->population);
 }
 
 static void life_finish(void *context)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 const struct param board_params[] = {
-    { PARAM(struct board_plan, pattern, pattern), .help = "an RLE file" },
+    { PARAM(struct board_plan, pattern, pattern), .help = "a pattern file" },
     { PARAM(struct board_plan, rule, rule), "B3/S23", "the rule" },
     { PARAM(struct board_plan, edges, choice), "torus", "what lies past the edges",
       CHOICES("torus", "dead") },
@@ -17,6 +17,18 @@ const struct param board_params[] = {
       BOARD_SIDE_MAX },
     { 0 },
 };
+
+static int check_states(const struct pattern *pattern, const struct rule *rule, struct error *err)
+{
+    enum { HISTORY_STATES = 7 };
+    int states = rule->history ? HISTORY_STATES : rule_states(rule->counts);
+    if (pattern->top_state < states)
+        return 0;
+    char text[RULE_TEXT_SIZE];
+    rule_format(rule->counts, text);
+    return REFUSE(err, "pattern", "it has cells in state %d, and the rule %s has only %d states",
+                  pattern->top_state, text, states);
+}
 
 int board_settle_rule(struct board_plan *plan, const json_t *given, struct error *err)
 {
@@ -31,26 +43,38 @@ int board_settle_rule(struct board_plan *plan, const json_t *given, struct error
     }
     if (!overruled)
         plan->rule = own;
+    plan->history = own.history;
 
     const struct rule *bounded = plan->rule.board.width ? &plan->rule : &own;
     if (!params_has(given, "board"))
         plan->board = bounded->board;
     if (!params_has(given, "edges"))
         plan->edges = (int)bounded->edges;
-    return 0;
+    /* A file's place for its cells means something only on the board that the file describes. */
+    plan->pattern.placed &= own.board.width && size_equal(own.board, plan->board);
+    return check_states(&plan->pattern, &own, err);
 }
 
-static int place_pattern(struct board_plan *plan, bool centred, struct error *err)
+static int usual_place(const struct pattern *pattern, int64_t own, int side, int board_side)
 {
-    struct size board = plan->board, size = plan->pattern.size;
+    if (!pattern->placed)
+        return (board_side - side) / 2;
+    return (int)CLAMP(own, -(board_side / 2), board_side - side - board_side / 2) + board_side / 2;
+}
+
+static int place_pattern(struct board_plan *plan, bool at_given, struct error *err)
+{
+    const struct pattern *pattern = &plan->pattern;
+    struct size board = plan->board, size = pattern->size;
     struct size needed = { plan->at.x + size.width, plan->at.y + size.height };
     if (needed.width > board.width || needed.height > board.height)
         return REFUSE(err, "pattern", "it needs a board of at least %dx%d%s, and this one is %dx%d",
-                      needed.width, needed.height, centred ? "" : " at that position", board.width,
+                      needed.width, needed.height, at_given ? " at that position" : "", board.width,
                       board.height);
-    if (centred)
+    if (!at_given)
         plan->at =
-            (struct position){ (board.width - size.width) / 2, (board.height - size.height) / 2 };
+            (struct position){ usual_place(pattern, pattern->place_x, size.width, board.width),
+                               usual_place(pattern, pattern->place_y, size.height, board.height) };
     return 0;
 }
 
@@ -66,7 +90,7 @@ int board_settle_cells(struct board_plan *plan, const json_t *given, struct erro
                       board.height);
 
     if (plan->pattern.loaded)
-        return place_pattern(plan, !params_has(given, "at"), err);
+        return place_pattern(plan, params_has(given, "at"), err);
     if (params_has(given, "at"))
         return REFUSE(err, "at", "it places a pattern, and there is none; a soup takes region");
     return 0;
@@ -74,8 +98,7 @@ int board_settle_cells(struct board_plan *plan, const json_t *given, struct erro
 
 bool board_starts_alike(const struct board_plan *a, const struct board_plan *b)
 {
-    if (memcmp(&a->board, &b->board, sizeof a->board) != 0 ||
-        !pattern_equal(&a->pattern, &b->pattern))
+    if (!size_equal(a->board, b->board) || !pattern_equal(&a->pattern, &b->pattern))
         return false;
     if (a->pattern.loaded)
         return a->at.x == b->at.x && a->at.y == b->at.y;
@@ -83,14 +106,14 @@ bool board_starts_alike(const struct board_plan *a, const struct board_plan *b)
            memcmp(&a->region, &b->region, sizeof a->region) == 0;
 }
 
-void board_apply_rule(const struct board_plan *plan, struct life *life)
+bool board_apply_rule(const struct board_plan *plan, struct life *life)
 {
-    life_set_rule(life, plan->rule.counts, plan->edges == EDGES_TORUS);
+    return life_set_rule(life, plan->rule.counts, plan->edges == EDGES_TORUS);
 }
 
 static void sow_rows(const struct board_plan *plan, struct life *life, int top, int bottom)
 {
-    struct life_soup soup = { (uint64_t)plan->seed, plan->density, plan->region };
+    struct life_soup soup = { (uint64_t)plan->seed, plan->density, plan->region, false };
     soup.region.y = MAX(top, plan->region.y);
     soup.region.height = MIN(bottom, plan->region.y + plan->region.height) - soup.region.y;
     if (soup.region.height > 0)
@@ -120,6 +143,14 @@ static size_t first_run_from(const struct run *runs, size_t count, int y)
     return low;
 }
 
+/* A state that the rule lacks, because another rule was given than the file's own, is dead. */
+static int state_of(const struct board_plan *plan, const struct run *run)
+{
+    if (plan->history)
+        return run->state % 2;
+    return run->state < rule_states(plan->rule.counts) ? run->state : 0;
+}
+
 static int paint_rows(const struct board_plan *plan, struct life *life, int top, int bottom)
 {
     size_t count, row_bytes = life_row_bytes(plan->board.width);
@@ -130,13 +161,17 @@ static int paint_rows(const struct board_plan *plan, struct life *life, int top,
         return 0;
 
     int first_y = runs[first].y, rows = runs[end - 1].y - first_y + 1;
-    uint8_t *bits = calloc((size_t)rows, row_bytes);
+    uint8_t *bits = malloc((size_t)rows * row_bytes);
     if (!bits)
         return -ENOMEM;
-    for (const struct run *run = &runs[first]; run < &runs[end]; run++)
-        set_cells(bits + (size_t)(run->y - first_y) * row_bytes, plan->at.x + run->x,
-                  plan->at.x + run->x + run->length);
-    life_write_rows(life, plan->at.y + first_y, rows, bits);
+    for (int plane = 0; plane < life_plane_count(plan->rule.counts); plane++) {
+        memset(bits, 0, (size_t)rows * row_bytes);
+        for (const struct run *run = &runs[first]; run < &runs[end]; run++)
+            if (life_plane_holds(plane, state_of(plan, run)))
+                set_cells(bits + (size_t)(run->y - first_y) * row_bytes, plan->at.x + run->x,
+                          plan->at.x + run->x + run->length);
+        life_write_rows(life, plane, plan->at.y + first_y, rows, bits);
+    }
     free(bits);
     return 0;
 }
@@ -147,4 +182,58 @@ int board_fill(const struct board_plan *plan, struct life *life, int top, int ro
         return paint_rows(plan, life, top, top + rows);
     sow_rows(plan, life, top, top + rows);
     return 0;
+}
+
+struct blob board_blob(const struct board_plan *plan)
+{
+    struct size board = plan->board;
+    bool bytes = plan->rule.counts.dying_states > 0;
+    return (struct blob){
+        .type = bytes ? "uint8" : "bits",
+        .width = board.width,
+        .height = board.height,
+        .stride_bytes = bytes ? (size_t)board.width : life_row_bytes(board.width),
+    };
+}
+
+/* The first plane that holds a cell makes it 1, and the digits of a dying state add the rest. */
+static void add_plane(uint8_t *cells, const uint8_t *bits, int width, int plane)
+{
+    for (int x = 0; x < width; x += 8) {
+        for (unsigned eight = bits[x / 8]; eight; eight &= eight - 1) {
+            uint8_t *cell = &cells[x + __builtin_ctz(eight)];
+            *cell = (uint8_t)(MAX(*cell, 1) + (1 << plane >> 1));
+        }
+    }
+}
+
+int board_read(const struct board_plan *plan, struct life *life, int top, int rows,
+               const struct blob *blob)
+{
+    uint8_t *cells = (uint8_t *)blob->data + (size_t)top * blob->stride_bytes;
+    if (!plan->rule.counts.dying_states) {
+        life_read_rows(life, 0, top, rows, cells);
+        return 0;
+    }
+    size_t row_bytes = life_row_bytes(blob->width);
+    uint8_t *bits = malloc((size_t)rows * row_bytes);
+    if (!bits)
+        return -ENOMEM;
+    for (int plane = 0; plane < life_plane_count(plan->rule.counts); plane++) {
+        life_read_rows(life, plane, top, rows, bits);
+        for (size_t y = 0; y < (size_t)rows; y++)
+            add_plane(cells + y * blob->stride_bytes, bits + y * row_bytes, blob->width, plane);
+    }
+    free(bits);
+    return 0;
+}
+
+json_t *board_report(const struct board_plan *plan, const struct life *life, uint64_t population)
+{
+    char rule[RULE_TEXT_SIZE];
+    rule_format(plan->rule.counts, rule);
+    return json_pack("{sI sI si si ss si ss}", "generation", (json_int_t)life_generation(life),
+                     "population", (json_int_t)population, "width", plan->board.width, "height",
+                     plan->board.height, "rule", rule, "states", rule_states(plan->rule.counts),
+                     "edges", plan->edges == EDGES_TORUS ? "torus" : "dead");
 }

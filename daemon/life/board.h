@@ -1,12 +1,14 @@
-/* How a Life board starts, for a stream and for a job alike: its size, rule and first cells. */
+/* How a Life board starts and is handed over, for a stream and for a job alike. */
 #pragma once
 
+#include "daemon/blob.h"
 #include "daemon/life/pattern.h"
 
 struct board_plan {
     struct pattern pattern; /* with none, the board is a soup */
     struct rule rule;
-    int edges; /* enum edges */
+    bool history; /* the pattern's odd states are alive, and the others dead */
+    int edges;    /* enum edges */
     struct size board;
     struct position at;
     double density;
@@ -26,7 +28,18 @@ int board_settle_cells(struct board_plan *plan, const json_t *given, struct erro
 /* Whether two plans put the same cells on the same board. */
 bool board_starts_alike(const struct board_plan *a, const struct board_plan *b);
 
-void board_apply_rule(const struct board_plan *plan, struct life *life);
+/* Returns false, having changed nothing, if memory runs out. */
+bool board_apply_rule(const struct board_plan *plan, struct life *life);
 
-/* Puts the first cells into some rows of an empty board. Returns 0 or -ENOMEM. */
+/* Puts the first cells into some rows of an empty board with its rule. Returns 0 or -ENOMEM. */
 int board_fill(const struct board_plan *plan, struct life *life, int top, int rows);
+
+/* The shape of the cells as a result: a bit each, or a byte if they have more than two states. */
+struct blob board_blob(const struct board_plan *plan);
+
+/* Copies some rows into such a blob, which starts as zeros. Returns 0 or -ENOMEM. */
+int board_read(const struct board_plan *plan, struct life *life, int top, int rows,
+               const struct blob *blob);
+
+/* The fields of a reply that describe a board. */
+json_t *board_report(const struct board_plan *plan, const struct life *life, uint64_t population);

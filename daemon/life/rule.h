@@ -1,4 +1,4 @@
-/* Life-like rules, as people and pattern files write them. */
+/* Life-like and Generations rules, as people and pattern files write them. */
 #pragma once
 
 #include "daemon/params/types.h"
@@ -9,17 +9,23 @@ enum edges { EDGES_TORUS, EDGES_DEAD };
 
 struct rule {
     struct life_rule counts;
+    bool history; /* as in LifeHistory, whose patterns mark cells: the odd states are alive */
     /* From Golly's suffixes ":T80,60" and ":P80,60". With no suffix, the size is 0 x 0. */
     struct size board;
     enum edges edges;
 };
 
-enum { RULE_TEXT_SIZE = sizeof "B012345678/S012345678" };
+enum { RULE_TEXT_SIZE = sizeof "012345678/012345678/256" };
 
 extern const struct param_type rule_type; /* struct rule */
 
-/* Takes B3/S23, b3s23, S23/B3, 23/3 and a few names. */
+/* Takes B3/S23, b3s23, S23/B3, 23/3, B2/S/C3, /2/3, g3b2s and the common names. */
 int rule_parse(const char *text, struct rule *rule, struct error *err);
 
-/* Writes the B3/S23 form. */
+/* Writes the form that Golly does: B3/S23, or for Generations 345/2/4. */
 void rule_format(struct life_rule counts, char text[RULE_TEXT_SIZE]);
+
+static inline int rule_states(struct life_rule counts)
+{
+    return 2 + counts.dying_states;
+}

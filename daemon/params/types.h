@@ -8,6 +8,11 @@ struct size {
     int width, height;
 };
 
+static inline bool size_equal(struct size a, struct size b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
 struct position {
     int x, y;
 };

@@ -1,39 +1,49 @@
 /* A Life board that advances at its own speed and glows as it goes. */
+#include <math.h>
+#include <string.h>
+
 #include "common/clock.h"
-#include "daemon/life/board.h"
+#include "daemon/life/gardener.h"
 #include "daemon/palette.h"
 #include "daemon/scenes/scene.h"
 
 enum {
     STREAM_BOARD_SIDE_MAX = 32768,
-    USUAL_ROWS = 135,     /* of cells in a frame, where nothing else decides */
-    CENSUS_PERIOD = 60,   /* generations: a multiple of every common oscillator's period */
-    CENSUSES_SETTLED = 3, /* equal populations in a row that mean nothing more will happen */
+    CELL_PIXELS_MAX = 1024,
+    USUAL_ROWS = 135, /* of cells in a frame, where nothing else decides */
 };
 
 struct life_settings {
     struct board_plan plan;
-    int64_t cell;
-    double speed, trail;
+    double cell, zoom, speed, trail;
+    struct position view;
     bool reseed;
     const struct palette *palette;
+
+    struct life_framing framing;
+};
+
+/* What new settings may replace. */
+struct life_parts {
+    struct life *life;
+    struct life_view *view;
+    struct life_memory *memory; /* for the gardener, if there is one */
 };
 
 struct life_state {
     const struct life_settings *settings;
-    struct size size;
-    struct life *life;
-    struct life_view *view;
+    struct life_parts parts;
     struct ramp *ramp;
-
+    struct gardener gardener;
     double owed; /* generations */
-    uint64_t next_census, population;
-    int equal_censuses;
-    uint64_t sowings;
 };
 
 static const struct param params[] = {
-    { PARAM(struct life_settings, cell, whole), NULL, "a cell's side in pixels", 1, 1024 },
+    { PARAM(struct life_settings, cell, real), NULL, "a cell's side in pixels", 0.001,
+      CELL_PIXELS_MAX },
+    { PARAM(struct life_settings, zoom, real), "1", "how much larger cells are shown", 0.001, 1e6 },
+    { PARAM(struct life_settings, view, position), NULL, "the cell in the middle of the frame", 0,
+      STREAM_BOARD_SIDE_MAX },
     { PARAM(struct life_settings, speed, real), "12", "generations a second", 0, 1e7 },
     { PARAM(struct life_settings, reseed, switch), NULL, "whether a settled board starts afresh" },
     { PARAM(struct life_settings, palette, palette), "aurora", "the colours" },
@@ -41,78 +51,141 @@ static const struct param params[] = {
     { 0 },
 };
 
-/* The largest cell, in pixels, with which so many cells fit in a frame. */
-static int fitting_cell(struct size cells, struct size frame)
+/* Cells of a pixel or more are whole pixels, which keeps them crisp. */
+static double crisp(double cell)
 {
-    return MAX(MIN(frame.width / MAX(cells.width, 1), frame.height / MAX(cells.height, 1)), 1);
+    return cell < 1 ? MAX(cell, 1.0 / STREAM_BOARD_SIDE_MAX) : floor(cell);
+}
+
+/* The largest cell, in pixels, with which so many cells fit in a frame. */
+static double fitting_cell(struct size cells, struct size frame)
+{
+    return crisp(MIN((double)frame.width / MAX(cells.width, 1),
+                     (double)frame.height / MAX(cells.height, 1)));
+}
+
+static int filling_side(int pixels, double cell)
+{
+    return (int)MIN(ceil(pixels / cell - 1e-6), STREAM_BOARD_SIDE_MAX);
+}
+
+static int settle_board(struct life_settings *settings, struct size size, struct error *err)
+{
+    struct board_plan *plan = &settings->plan;
+    if (MAX(plan->board.width, plan->board.height) > STREAM_BOARD_SIDE_MAX)
+        return REFUSE(err, "board", "a stream's board has at most %d cells a side",
+                      STREAM_BOARD_SIDE_MAX);
+    if (settings->cell > 1 && settings->cell != floor(settings->cell))
+        return REFUSE(err, "cell", "%g is neither a whole number of pixels nor a fraction of one",
+                      settings->cell);
+
+    if (plan->board.width && settings->cell == 0)
+        settings->cell = fitting_cell(plan->board, size);
+    if (settings->cell == 0) {
+        double fitting = fitting_cell(plan->pattern.size, size);
+        int usual = MAX(MIN(size.width, size.height) / USUAL_ROWS, 2);
+        settings->cell = fitting < 1 ? 1 / ceil(1 / fitting) : MIN(fitting, usual);
+    }
+    if (!plan->board.width)
+        plan->board = (struct size){ filling_side(size.width, settings->cell),
+                                     filling_side(size.height, settings->cell) };
+    return 0;
+}
+
+static int settle_framing(struct life_settings *settings, bool view_given, struct size size,
+                          struct error *err)
+{
+    struct size board = settings->plan.board;
+    struct position view = settings->view;
+    if (view.x >= board.width || view.y >= board.height)
+        return REFUSE(err, "view", "cell %d,%d is not on the board, which is %dx%d", view.x, view.y,
+                      board.width, board.height);
+    struct life_framing *framing = &settings->framing;
+    framing->width = size.width;
+    framing->height = size.height;
+    framing->cell_pixels = MIN(crisp(settings->cell * settings->zoom), CELL_PIXELS_MAX);
+    framing->centre_x = view_given ? view.x + 0.5 : board.width / 2.0;
+    framing->centre_y = view_given ? view.y + 0.5 : board.height / 2.0;
+    framing->torus = settings->plan.edges == EDGES_TORUS;
+    return 0;
 }
 
 static int life_settle(void *values, const json_t *given, struct size size, struct error *err)
 {
     struct life_settings *settings = values;
     struct board_plan *plan = &settings->plan;
-    int r = board_settle_rule(plan, given, err);
-    if (r < 0)
-        return r;
-    if (MAX(plan->board.width, plan->board.height) > STREAM_BOARD_SIDE_MAX)
-        return REFUSE(err, "board", "a stream's board has at most %d cells a side",
-                      STREAM_BOARD_SIDE_MAX);
-
-    int cell = (int)settings->cell, usual = MAX(MIN(size.width, size.height) / USUAL_ROWS, 2);
-    if (!cell)
-        cell = plan->board.width ? fitting_cell(plan->board, size)
-                                 : MIN(fitting_cell(plan->pattern.size, size), usual);
-    if (!plan->board.width)
-        plan->board = (struct size){ DIVIDE_UP(size.width, cell), DIVIDE_UP(size.height, cell) };
-    settings->cell = cell;
     if (!params_has(given, "reseed"))
         settings->reseed = !plan->pattern.loaded;
-    return board_settle_cells(plan, given, err);
+    if (board_settle_rule(plan, given, err) < 0 || settle_board(settings, size, err) < 0 ||
+        board_settle_cells(plan, given, err) < 0)
+        return -EINVAL;
+    return settle_framing(settings, params_has(given, "view"), size, err);
 }
 
 static struct life *start_board(const struct board_plan *plan, struct lane *lane)
 {
     struct life *life = life_create(lane, plan->board.width, plan->board.height);
-    if (life && board_fill(plan, life, 0, plan->board.height) < 0) {
-        life_destroy(life);
-        return NULL;
+    if (life && board_apply_rule(plan, life) && board_fill(plan, life, 0, plan->board.height) == 0)
+        return life;
+    life_destroy(life);
+    return NULL;
+}
+
+static void destroy_parts(const struct life_parts *parts, const struct life_parts *kept)
+{
+    life_memory_destroy(parts->memory == kept->memory ? NULL : parts->memory);
+    life_view_destroy(parts->view == kept->view ? NULL : parts->view);
+    life_destroy(parts->life == kept->life ? NULL : parts->life);
+}
+
+static bool frames_alike(const struct life_framing *a, const struct life_framing *b)
+{
+    return a->width == b->width && a->height == b->height && a->cell_pixels == b->cell_pixels &&
+           a->centre_x == b->centre_x && a->centre_y == b->centre_y && a->torus == b->torus;
+}
+
+/* Keeps what it can. The rule comes last, since it alters a board that is kept. */
+static bool build_parts(const struct life_state *state, const struct life_settings *settings,
+                        struct lane *lane, struct life_parts *parts)
+{
+    const struct life_settings *old = state->settings;
+    if (old && board_starts_alike(&old->plan, &settings->plan)) {
+        parts->life = state->parts.life;
+        parts->view = frames_alike(&old->framing, &settings->framing) ? state->parts.view : NULL;
+        parts->memory = settings->reseed ? state->parts.memory : NULL;
+    } else if (!(parts->life = start_board(&settings->plan, lane))) {
+        return false;
     }
-    return life;
+    if (!parts->view)
+        parts->view = life_view_create(parts->life, &settings->framing);
+    if (settings->reseed && !parts->memory)
+        parts->memory = life_memory_create(parts->life);
+    return parts->view && (parts->memory || !settings->reseed) &&
+           board_apply_rule(&settings->plan, parts->life);
 }
 
 static int life_configure(void *context, const void *values, const struct canvas *canvas,
                           struct error *err)
 {
     struct life_state *state = context;
-    const struct life_settings *old = state->settings, *settings = values;
-    struct size size = canvas->size;
-    bool same_board = old && board_starts_alike(&old->plan, &settings->plan);
-    bool same_view = same_board && old->cell == settings->cell && size.width == state->size.width &&
-                     size.height == state->size.height;
-
+    const struct life_settings *settings = values;
+    struct life_parts parts = { 0 };
     if (!state->ramp)
         state->ramp = ramp_create(canvas->lane);
-    struct life *life = same_board ? state->life : start_board(&settings->plan, canvas->lane);
-    struct life_view *view = same_view ? state->view : NULL;
-    if (state->ramp && life && !view)
-        view = life_view_create(life, size.width, size.height, (int)settings->cell);
-    if (!view) {
-        life_destroy(same_board ? NULL : life);
+    if (!state->ramp || !build_parts(state, settings, canvas->lane, &parts)) {
+        destroy_parts(&parts, &state->parts);
         return FAIL(err, -ENOMEM, "out of memory for a board of %dx%d; choose a smaller one",
                     settings->plan.board.width, settings->plan.board.height);
     }
 
-    life_view_destroy(same_view ? NULL : state->view);
-    if (!same_board) {
-        life_destroy(state->life);
-        /* Starting half-way keeps rounding from shifting a generation by a frame. */
-        *state = (struct life_state){ .life = life, .ramp = state->ramp, .owed = 0.5 };
-    }
+    bool new_board = parts.life != state->parts.life;
+    destroy_parts(&state->parts, &parts);
+    /* Starting half-way keeps rounding from shifting a generation by a frame. */
+    if (new_board)
+        *state = (struct life_state){ .ramp = state->ramp, .owed = 0.5 };
     state->settings = settings;
-    state->size = size;
-    state->view = view;
-    state->next_census = ROUND_UP(life_generation(life) + 1, CENSUS_PERIOD);
-    board_apply_rule(&settings->plan, life);
+    state->parts = parts;
+    gardener_watch(&state->gardener, &settings->plan, parts.life, parts.memory, settings->speed);
     palette_load(settings->palette, state->ramp);
     return 0;
 }
@@ -120,44 +193,30 @@ static int life_configure(void *context, const void *values, const struct canvas
 static void life_finish(void *context)
 {
     struct life_state *state = context;
-    life_view_destroy(state->view);
-    life_destroy(state->life);
+    destroy_parts(&state->parts, &(struct life_parts){ 0 });
     ramp_destroy(state->ramp);
-}
-
-/* Ash, oscillators and gliders all have the same population every CENSUS_PERIOD generations. */
-static void take_census(struct life_state *state)
-{
-    const struct board_plan *plan = &state->settings->plan;
-    uint64_t population = life_population(state->life, 0, plan->board.height);
-    state->equal_censuses = population == state->population ? state->equal_censuses + 1 : 1;
-    state->population = population;
-    /* Once a second is enough, however fast the board runs. */
-    state->next_census += ROUND_UP((uint64_t)state->settings->speed + 1, CENSUS_PERIOD);
-
-    if (state->equal_censuses >= CENSUSES_SETTLED) {
-        uint64_t seed = (uint64_t)plan->seed + ++state->sowings;
-        life_sow(state->life, &(struct life_soup){ seed, plan->density, plan->region });
-        state->equal_censuses = 0;
-    }
 }
 
 /* A board too big for its speed runs slower, and leaves half of each frame's time for drawing. */
 static void advance(struct life_state *state, const struct moment *moment)
 {
     const struct life_settings *settings = state->settings;
+    struct life *life = state->parts.life;
+    struct gardener *gardener = settings->reseed ? &state->gardener : NULL;
     int64_t deadline_ns = monotonic_ns() + (int64_t)(MIN(0.5 / moment->fps, 0.1) * NS_PER_S);
     state->owed += settings->speed * moment->elapsed;
-    uint64_t start = life_generation(state->life), goal = start + (uint64_t)state->owed;
+    uint64_t start = life_generation(life), goal = start + (uint64_t)state->owed;
 
-    while (life_generation(state->life) < goal) {
-        life_advance(state->life, settings->reseed ? MIN(goal, state->next_census) : goal);
-        if (settings->reseed && life_generation(state->life) == state->next_census)
-            take_census(state);
+    while (life_generation(life) < goal) {
+        life_advance(life, gardener ? MIN(goal, gardener->next_census) : goal);
+        if (gardener && life_generation(life) == gardener->next_census)
+            gardener_take_census(gardener);
         if (monotonic_ns() > deadline_ns)
             break;
     }
-    state->owed = MIN(state->owed - (double)(life_generation(state->life) - start), 1);
+    state->owed = MIN(state->owed - (double)(life_generation(life) - start), 1);
+    if (gardener && settings->speed > 0)
+        gardener_tend(gardener, moment->elapsed);
 }
 
 static double life_frame(void *context, const struct moment *moment, const struct frame *frame)
@@ -165,8 +224,48 @@ static double life_frame(void *context, const struct moment *moment, const struc
     struct life_state *state = context;
     if (moment->elapsed > 0)
         advance(state, moment);
-    life_view_draw(state->view, moment->elapsed, state->settings->trail, state->ramp, frame);
-    return (double)life_generation(state->life);
+    life_view_draw(state->parts.view, moment->elapsed, state->settings->trail, state->ramp, frame);
+    return (double)life_generation(state->parts.life);
+}
+
+/* What the file says of its rule and board comes before what the stream was told earlier. */
+static int life_load(json_t *changes, struct error *err)
+{
+    struct board_plan plan = { 0 };
+    int r = params_read(board_params, changes, &plan, err);
+    struct error unsupported;
+    bool named = r == 0 && *plan.pattern.rule;
+    bool bounded = named && rule_parse(plan.pattern.rule, &plan.rule, &unsupported) == 0 &&
+                   plan.rule.board.width;
+    params_finish(board_params, &plan);
+
+    const struct {
+        const char *key;
+        bool gives_way;
+    } keys[] = { { "at", !params_has(changes, "at") },
+                 { "view", true },
+                 { "rule", named },
+                 { "board", bounded },
+                 { "edges", bounded },
+                 { "region", true } };
+    for (size_t i = 0; r == 0 && i < COUNT_OF(keys); i++)
+        if (keys[i].gives_way && json_object_set_new(changes, keys[i].key, json_null()) < 0)
+            r = FAIL_MEMORY(err);
+    return r;
+}
+
+static int life_save(void *context, struct blob *cells, json_t **reply, struct error *err)
+{
+    const struct life_state *state = context;
+    const struct board_plan *plan = &state->settings->plan;
+    struct life *life = state->parts.life;
+    *cells = board_blob(plan);
+    int r = blob_allocate(cells, err);
+    if (r < 0)
+        return r;
+    if (board_read(plan, life, 0, plan->board.height, cells) == 0)
+        *reply = board_report(plan, life, life_population(life, 0, plan->board.height));
+    return *reply ? 0 : FAIL_MEMORY(err);
 }
 
 const struct scene life_scene = {
@@ -180,4 +279,6 @@ const struct scene life_scene = {
     .configure = life_configure,
     .finish = life_finish,
     .draw = life_frame,
+    .load = life_load,
+    .save = life_save,
 };

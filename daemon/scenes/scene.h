@@ -2,6 +2,7 @@
  * it a row in scene.c. */
 #pragma once
 
+#include "daemon/blob.h"
 #include "daemon/params/types.h"
 
 struct moment {
@@ -38,6 +39,12 @@ struct scene {
 
     /* Takes a copy of a picture to show; NULL if the scene shows none. */
     void (*show)(void *state, const struct picture *picture);
+
+    /* Both are NULL unless the scene has a board. The first adds to a pattern and its place the
+     * other keys that must change with it. The second gives the cells and their description, which
+     * the caller must release even on failure. */
+    int (*load)(json_t *changes, struct error *err);
+    int (*save)(void *state, struct blob *cells, json_t **reply, struct error *err);
 };
 
 extern const struct scene ripple_scene, life_scene, still_scene;

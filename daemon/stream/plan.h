@@ -12,6 +12,7 @@ struct plan {
     int64_t width, height;
     double fps;
     void *settings; /* the scene's */
+    bool afresh;    /* it does not carry on from what the stream was showing */
 };
 
 extern const struct param stream_params[];

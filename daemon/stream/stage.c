@@ -90,8 +90,8 @@ static int build(const struct stage *stage, struct scenery *parts, struct error 
         if (r < 0)
             return r;
     }
-    parts->state =
-        old && old->scene == plan->scene ? stage->state : calloc(1, plan->scene->state_bytes);
+    bool carries_on = old && old->scene == plan->scene && !plan->afresh;
+    parts->state = carries_on ? stage->state : calloc(1, plan->scene->state_bytes);
     if (!parts->state)
         return FAIL_MEMORY(err);
     struct canvas canvas = { stage->lane, plan_size(plan) };

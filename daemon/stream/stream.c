@@ -61,11 +61,27 @@ static int adopt(struct stream *stream, struct plan *plan, struct error *err)
     return 0;
 }
 
-static int amend(struct stream *stream, json_t *changes, struct error *err)
+static int amend(struct stream *stream, json_t *changes, bool afresh, struct error *err)
 {
     struct plan *plan = NULL;
     int r = plan_amend(stream->stage.plan, changes, &plan, err);
-    return r < 0 ? r : adopt(stream, plan, err);
+    if (r < 0)
+        return r;
+    plan->afresh = afresh;
+    return adopt(stream, plan, err);
+}
+
+static int load_or_save(struct stream *stream, struct errand *errand)
+{
+    const struct scene *scene = stream->stage.plan->scene;
+    struct error *err = &errand->err;
+    if (!scene->load)
+        return REFUSE(err, "stream", "%s shows %s, which has no board; choose one that shows life",
+                      stream->name.text, scene->name);
+    if (errand->kind == ERRAND_SAVE)
+        return scene->save(stream->stage.state, &errand->cells, &errand->reply, err);
+    int r = scene->load(errand->changes, err);
+    return r < 0 ? r : amend(stream, errand->changes, true, err);
 }
 
 static void resume(struct stream *stream)
@@ -94,7 +110,7 @@ static void run_errand(struct stream *stream, struct errand *errand)
     errand->result = 0;
     switch (errand->kind) {
     case ERRAND_SET:
-        errand->result = amend(stream, errand->changes, &errand->err);
+        errand->result = amend(stream, errand->changes, false, &errand->err);
         break;
     case ERRAND_PAUSE:
         ring_set_state(stream->stage.ring, SHIMMER_PAUSED);
@@ -104,6 +120,10 @@ static void run_errand(struct stream *stream, struct errand *errand)
         break;
     case ERRAND_SHOW:
         errand->result = show(stream, &errand->picture, &errand->err);
+        break;
+    case ERRAND_LOAD:
+    case ERRAND_SAVE:
+        errand->result = load_or_save(stream, errand);
         break;
     }
     mailbox_post(stream->mailbox, &errand->letter);

@@ -4,15 +4,17 @@
 #include "daemon/mailbox.h"
 #include "daemon/stream/stage.h"
 
-enum errand_kind { ERRAND_SET, ERRAND_PAUSE, ERRAND_RESUME, ERRAND_SHOW };
+enum errand_kind { ERRAND_SET, ERRAND_PAUSE, ERRAND_RESUME, ERRAND_SHOW, ERRAND_LOAD, ERRAND_SAVE };
 
 /* Something for the stream's thread to do. It comes back through the mailbox with its result, by
  * when the newest frame shows its effect. */
 struct errand {
     struct letter letter;
     enum errand_kind kind;
-    json_t *changes;        /* for ERRAND_SET */
+    json_t *changes;        /* for ERRAND_SET and ERRAND_LOAD, which adds to them */
     struct picture picture; /* for ERRAND_SHOW */
+    struct blob cells;      /* from ERRAND_SAVE, as is the next; the sender releases both */
+    json_t *reply;
     int result;
     struct error err;
 };

@@ -24,8 +24,10 @@ static inline struct cpu_lane *cpu_lane(struct lane *lane)
 /* In share.c. */
 void cpu_ripple(struct lane *lane, const struct ripple_pass *pass);
 void cpu_life_sow(struct lane *lane, const struct sow_pass *pass);
+int cpu_life_depth(struct lane *lane, const struct life_grid *grid);
 void cpu_life_step(struct lane *lane, const struct life_pass *pass);
-uint64_t cpu_count_bits(struct lane *lane, const uint32_t *words, size_t count);
+void cpu_life_decay(struct lane *lane, const struct decay_pass *pass);
+uint64_t cpu_life_count(struct lane *lane, const struct count_pass *pass);
 void cpu_glow(struct lane *lane, const struct glow_pass *pass);
 uint32_t cpu_escape(struct lane *lane, const struct escape_pass *pass);
 uint128_t cpu_lattice(struct lane *lane, const struct lattice_pass *pass);

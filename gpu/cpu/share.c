@@ -77,14 +77,33 @@ static void step_part(struct shared *shared, int first, int count)
     shared->kernels->life_step(pass, pass->top + first, count);
 }
 
-void cpu_life_step(struct lane *lane, const struct life_pass *pass)
+int cpu_life_depth(UNUSED struct lane *lane, UNUSED const struct life_grid *grid)
 {
-    share(lane, step_part, pass, pass->rows, MAX(PART_WORDS / pass->grid.words, 16));
+    return 1;
 }
 
-uint64_t cpu_count_bits(struct lane *lane, const uint32_t *words, size_t count)
+void cpu_life_step(struct lane *lane, const struct life_pass *pass)
 {
-    return cpu_lane(lane)->kernels->count_bits(words, count);
+    struct life_pass round = *pass;
+    for (int i = 0; i < pass->rounds; i++, life_pass_turn(&round))
+        share(lane, step_part, &round, pass->rows, MAX(PART_WORDS / pass->grid.words, 16));
+}
+
+static void decay_part(struct shared *shared, int first, int count)
+{
+    const struct decay_pass *pass = shared->pass;
+    for (int i = first; i < first + count; i++)
+        decay_word(pass, pass->first + (size_t)i);
+}
+
+void cpu_life_decay(struct lane *lane, const struct decay_pass *pass)
+{
+    share(lane, decay_part, pass, (int)pass->count, PART_WORDS);
+}
+
+uint64_t cpu_life_count(struct lane *lane, const struct count_pass *pass)
+{
+    return cpu_lane(lane)->kernels->life_count(pass);
 }
 
 static void glow_part(struct shared *shared, int first, int count)
@@ -94,7 +113,7 @@ static void glow_part(struct shared *shared, int first, int count)
 
 void cpu_glow(struct lane *lane, const struct glow_pass *pass)
 {
-    share(lane, glow_part, pass, pass->y.cells, PART_PIXELS / pass->x.pixels / pass->pitch);
+    share(lane, glow_part, pass, pass->y.spots, PART_PIXELS / pass->x.pixels / pass->pitch);
 }
 
 static void escape_part(struct shared *shared, int first, int count)

@@ -80,13 +80,13 @@ static int cuda_open(UNUSED const char *tier, struct backend **out, struct error
 
     cuda->multiprocessors = properties.multiProcessorCount;
     cuda->has_pools = set_up_pool(properties.totalGlobalMem);
+    cuda->has_barrier = attribute(cudaDevAttrCooperativeLaunch);
     size_t units = (size_t)cuda->multiprocessors;
     /* A multiprocessor does 128 single-precision operations a cycle, at about 1.5 GHz, and an
      * iteration takes four in double precision. */
     int slowdown = MAX(attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio), 1);
     cuda->base = (struct backend){
         .band_bytes = CLAMP(units * MIB / 16, MIB, 8 * MIB),
-        .life_depth = CUDA_LIFE_DEPTH,
         .escape_rate = (double)units * 128 / slowdown * 1.5e9 / 4,
         .escape_breadth = units * 4096,
         .escape_tile = units * 32 * KIB,
@@ -108,6 +108,16 @@ static void cuda_wait(struct lane *base)
     struct cuda_lane *lane = cuda_lane(base);
     cuda_check(base, cudaEventRecord(lane->done, lane->stream), "computing");
     cuda_check(base, cudaEventSynchronize(lane->done), "computing");
+}
+
+static void cuda_keep_up(struct lane *base)
+{
+    struct cuda_lane *lane = cuda_lane(base);
+    cudaEvent_t earlier = lane->marked;
+    lane->marked = lane->done;
+    lane->done = earlier;
+    cuda_check(base, cudaEventRecord(lane->marked, lane->stream), "computing");
+    cuda_check(base, cudaEventSynchronize(earlier), "computing");
 }
 
 static void *cuda_allocate(struct lane *base, size_t bytes, bool zeroed)
@@ -141,6 +151,8 @@ static void cuda_lane_destroy(struct lane *base)
     }
     if (lane->done)
         cuda_check(base, cudaEventDestroy(lane->done), "closing a stream");
+    if (lane->marked)
+        cuda_check(base, cudaEventDestroy(lane->marked), "closing a stream");
     cuda_check(base, cudaFreeHost(lane->bounce), "freeing memory");
     free(lane);
 }
@@ -161,6 +173,7 @@ static struct lane *cuda_lane_create(struct backend *backend, enum lane_kind kin
     if (granted(base,
                 cudaStreamCreateWithPriority(&lane->stream, cudaStreamNonBlocking, priority)) &&
         granted(base, cudaEventCreateWithFlags(&lane->done, event_flags)) &&
+        granted(base, cudaEventCreateWithFlags(&lane->marked, event_flags)) &&
         granted(base, cudaMallocHost((void **)&lane->bounce, BOUNCE_BYTES)))
         lane->tally = cuda_allocate(base, sizeof *lane->tally, true);
     if (!lane->tally) {
@@ -229,6 +242,7 @@ const struct backend_ops cuda_ops = {
     .lane_create = cuda_lane_create,
     .lane_destroy = cuda_lane_destroy,
     .wait = cuda_wait,
+    .keep_up = cuda_keep_up,
     .allocate = cuda_allocate,
     .release = cuda_release,
     .upload = cuda_upload,
@@ -237,8 +251,10 @@ const struct backend_ops cuda_ops = {
     .unmap = cuda_unmap,
     .ripple = cuda_ripple,
     .life_sow = cuda_life_sow,
+    .life_depth = cuda_life_depth,
     .life_step = cuda_life_step,
-    .count_bits = cuda_count_bits,
+    .life_decay = cuda_life_decay,
+    .life_count = cuda_life_count,
     .glow = cuda_glow,
     .escape = cuda_escape,
     .lattice = cuda_lattice,

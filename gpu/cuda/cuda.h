@@ -13,7 +13,6 @@ extern "C" {
 enum {
     WARP = 32,
     BLOCK_THREADS = 256,
-    CUDA_LIFE_DEPTH = 8,
 };
 
 #define WHOLE_WARP 0xffffffffU
@@ -22,6 +21,7 @@ struct cuda_backend {
     struct backend base;
     int multiprocessors;
     bool has_pools;
+    bool has_barrier; /* across all the blocks of a kernel */
 };
 
 /* A 128-bit sum that a kernel builds up with atomic additions. */
@@ -33,7 +33,7 @@ struct cuda_lane {
     struct lane base;
     const struct cuda_backend *cuda;
     cudaStream_t stream;
-    cudaEvent_t done;
+    cudaEvent_t done, marked;
     struct tally *tally; /* on the device, and zero between kernels */
     char *bounce;        /* page-locked; every copy goes through it */
 };
@@ -59,8 +59,10 @@ cudaError_t cuda_probe_kernels(void);
 
 void cuda_ripple(struct lane *lane, const struct ripple_pass *pass);
 void cuda_life_sow(struct lane *lane, const struct sow_pass *pass);
+int cuda_life_depth(struct lane *lane, const struct life_grid *grid);
 void cuda_life_step(struct lane *lane, const struct life_pass *pass);
-uint64_t cuda_count_bits(struct lane *lane, const uint32_t *words, size_t count);
+void cuda_life_decay(struct lane *lane, const struct decay_pass *pass);
+uint64_t cuda_life_count(struct lane *lane, const struct count_pass *pass);
 void cuda_glow(struct lane *lane, const struct glow_pass *pass);
 uint32_t cuda_escape(struct lane *lane, const struct escape_pass *pass);
 uint128_t cuda_lattice(struct lane *lane, const struct lattice_pass *pass);

@@ -2,8 +2,7 @@
 #include "gpu/cuda/kernel.cuh"
 
 /* Takes whole blocks with one test each, and stops before the block in which the orbit escapes. */
-static __device__ __forceinline__ uint32_t skim(const escape_pass &pass, escape_map map, point *z,
-                                                point c, uint32_t n)
+DEVICE uint32_t skim(const escape_pass &pass, escape_map map, point *z, point c, uint32_t n)
 {
     if (!escape_within(&pass, *z) || !escape_may_defer(&pass, c))
         return n;
@@ -20,8 +19,7 @@ static __device__ __forceinline__ uint32_t skim(const escape_pass &pass, escape_
 }
 
 /* A warp's survivors stay together in the list, since neighbours tend to last about as long. */
-static __device__ __forceinline__ void keep(const escape_pass &pass, bool survives, orbit orbit,
-                                            tally *tally)
+DEVICE void keep(const escape_pass &pass, bool survives, orbit orbit, tally *tally)
 {
     unsigned survivors = __ballot_sync(WHOLE_WARP, survives), place = threadIdx.x % WARP;
     unsigned first = 0;

@@ -4,7 +4,7 @@
 
 enum { THREAD_PIXELS = 4 };
 
-static __device__ __forceinline__ uint32_t pixel_colour(const ripple_pass &pass, int x, int y)
+DEVICE uint32_t pixel_colour(const ripple_pass &pass, int x, int y)
 {
     float height = 0;
     for (int source = 0; source < pass.source_count; source++)
@@ -12,9 +12,9 @@ static __device__ __forceinline__ uint32_t pixel_colour(const ripple_pass &pass,
     return pass.ramp[ripple_shade(&pass, height)];
 }
 
-static __device__ __forceinline__ uint32_t pixel_colour(const glow_pass &pass, int x, int y)
+DEVICE uint32_t pixel_colour(const glow_pass &pass, int x, int y)
 {
-    int column = glow_cell_at(&pass, &pass.x, x), row = glow_cell_at(&pass, &pass.y, y);
+    int column = glow_spot_at(&pass, &pass.x, x), row = glow_spot_at(&pass, &pass.y, y);
     return column < 0 || row < 0 ? pass.ramp[0] : glow_colour(&pass, column, row);
 }
 
@@ -55,9 +55,9 @@ static void launch_paint(struct lane *lane, const Pass *pass, int width, int hei
 
 static __global__ void update_glows(const glow_pass pass)
 {
-    int cell = (int)thread_index();
-    if (cell < pass.x.cells * pass.y.cells)
-        glow_update(&pass, cell % pass.x.cells, cell / pass.x.cells);
+    int spot = (int)thread_index();
+    if (spot < pass.x.spots * pass.y.spots)
+        glow_update(&pass, spot % pass.x.spots, spot / pass.x.spots);
 }
 
 void cuda_ripple(struct lane *lane, const ripple_pass *pass)
@@ -67,7 +67,7 @@ void cuda_ripple(struct lane *lane, const ripple_pass *pass)
 
 void cuda_glow(struct lane *lane, const glow_pass *pass)
 {
-    launch(lane, update_glows, (size_t)pass->x.cells * (size_t)pass->y.cells, *pass);
+    launch(lane, update_glows, (size_t)pass->x.spots * (size_t)pass->y.spots, *pass);
     launch_paint(lane, pass, pass->x.pixels, pass->y.pixels);
 }
 

@@ -3,6 +3,8 @@
 
 #include "gpu/cuda/cuda.h"
 
+#define DEVICE static __device__ __forceinline__
+
 /* Starts at least `threads` threads of a kernel on the lane. */
 template <typename... Parameters, typename... Arguments>
 static void launch(struct lane *lane, void (*kernel)(Parameters...), size_t threads,
@@ -12,14 +14,14 @@ static void launch(struct lane *lane, void (*kernel)(Parameters...), size_t thre
     cuda_check(lane, cudaGetLastError(), "starting a kernel");
 }
 
-static __device__ __forceinline__ unsigned thread_index(void)
+DEVICE unsigned thread_index(void)
 {
     return blockIdx.x * BLOCK_THREADS + threadIdx.x;
 }
 
 /* Adds up a value from every thread of a warp, all of which must call. Whoever makes the low half
  * wrap carries the one, so the order of the additions does not matter. */
-static __device__ __forceinline__ void tally_add(struct tally *tally, uint128_t value)
+DEVICE void tally_add(struct tally *tally, uint128_t value)
 {
     for (int distance = WARP / 2; distance > 0; distance /= 2)
         value += (uint128_t)__shfl_down_sync(WHOLE_WARP, (uint64_t)(value >> 64), distance) << 64 |

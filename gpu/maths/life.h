@@ -6,23 +6,34 @@
 
 enum { LIFE_TOTALS = 10 }; /* a 3 x 3 block, the cell included, holds 0 to 9 live cells */
 
+/* Rows of this many cells or more are padded, so that the GPU can read them two words at a time. */
+enum { LIFE_ALIGN_FROM = 2048, LIFE_ALIGN_WORDS = 2 };
+
 struct life_grid {
     int width, height;
-    int words; /* in a row */
+    int words, row_bytes; /* from one row to the next */
     bool torus;
     bool conway;
-    /* The next state for each total, as all zeros or all ones. */
-    uint32_t if_dead[LIFE_TOTALS], if_alive[LIFE_TOTALS];
+    /* For each total, the next state of a word of cells is cells * slope + if_dead. The first is
+     * -1, 0 or 1, and the second all zeros or all ones. */
+    uint32_t slope[LIFE_TOTALS], if_dead[LIFE_TOTALS];
 };
 
-/* Writes some rows of `to` as they are `depth` generations after `from`. */
+/* Writes some rows of `to` as they are `depth` generations after `from`. If those are all the
+ * rows, there may be more rounds of that, each going back the other way. */
 struct life_pass {
     struct life_grid grid;
-    const uint32_t *from;
-    uint32_t *to;
+    uint32_t *from, *to;
     int top, rows;
-    int depth;
+    int depth, rounds;
 };
+
+PORTABLE void life_pass_turn(struct life_pass *pass)
+{
+    uint32_t *from = pass->to;
+    pass->to = pass->from;
+    pass->from = from;
+}
 
 struct bit_sum {
     uint32_t ones, twos;
@@ -45,31 +56,39 @@ PORTABLE uint32_t choose_bits(uint32_t condition, uint32_t if_set, uint32_t if_c
     return (condition & if_set) | (~condition & if_clear);
 }
 
-/* The next generation of `cells`, from the sums of its own row and those above and below.
- * `conway` repeats grid->conway, so that a caller can make it a constant. */
+/* The next state of cells whose block holds `total`. */
+PORTABLE uint32_t life_outcome(const struct life_grid *grid, uint32_t cells, int total)
+{
+#ifdef __CUDA_ARCH__ /* its multipliers would otherwise be idle */
+    return cells * grid->slope[total] + grid->if_dead[total];
+#else
+    return (cells & -(grid->slope[total] & 1)) ^ grid->if_dead[total];
+#endif
+}
+
+/* The next generation of `cells`, from the sums of its own row and those above and below, in any
+ * order. `conway` repeats grid->conway, so that a caller can make it a constant. */
 PORTABLE uint32_t life_next(const struct life_grid *grid, bool conway, uint32_t cells,
-                            struct bit_sum above, struct bit_sum own, struct bit_sum below)
+                            struct bit_sum a, struct bit_sum b, struct bit_sum c)
 {
     /* total = low.ones + 2 * pairs, where pairs = low.twos + high.ones + 2 * high.twos */
-    struct bit_sum low = add_bits(above.ones, own.ones, below.ones);
-    struct bit_sum high = add_bits(above.twos, own.twos, below.twos);
-    uint32_t odd_pairs = low.twos ^ high.ones, carry = low.twos & high.ones;
+    struct bit_sum low = add_bits(a.ones, b.ones, c.ones), high = add_bits(a.twos, b.twos, c.twos);
     if (conway) { /* a total of 3, or of 4 with the cell itself */
-        uint32_t one_pair = odd_pairs & ~high.twos, two_pairs = ~odd_pairs & (carry ^ high.twos);
-        return choose_bits(low.ones, one_pair, cells & two_pairs);
+        uint32_t odd_pairs = low.twos ^ high.ones;
+        uint32_t one_or_two_pairs = high.twos ^ (low.twos | high.ones);
+        return one_or_two_pairs & ~(low.ones ^ odd_pairs) & (low.ones | cells);
     }
 
     uint32_t by_pairs[LIFE_TOTALS / 2];
     UNROLL
-    for (int total = 0; total < LIFE_TOTALS; total += 2) {
-        uint32_t even = choose_bits(cells, grid->if_alive[total], grid->if_dead[total]);
-        uint32_t odd = choose_bits(cells, grid->if_alive[total + 1], grid->if_dead[total + 1]);
-        by_pairs[total / 2] = choose_bits(low.ones, odd, even);
-    }
-    uint32_t under_four =
-        choose_bits(carry ^ high.twos, choose_bits(odd_pairs, by_pairs[3], by_pairs[2]),
-                    choose_bits(odd_pairs, by_pairs[1], by_pairs[0]));
-    return choose_bits(carry & high.twos, by_pairs[4], under_four);
+    for (int total = 0; total < LIFE_TOTALS; total += 2)
+        by_pairs[total / 2] = choose_bits(low.ones, life_outcome(grid, cells, total + 1),
+                                          life_outcome(grid, cells, total));
+    UNROLL
+    for (int pairs = 0; pairs < 3; pairs++)
+        by_pairs[pairs] = choose_bits(high.twos, by_pairs[pairs + 2], by_pairs[pairs]);
+    return choose_bits(low.twos, choose_bits(high.ones, by_pairs[2], by_pairs[1]),
+                       choose_bits(high.ones, by_pairs[1], by_pairs[0]));
 }
 
 PORTABLE int wrap(int value, int size)
@@ -98,49 +117,63 @@ PORTABLE uint32_t life_gather(const uint32_t *row, int width, int x)
     return cells;
 }
 
-/* Soups. Users keep their seeds, so what a seed grows must never change. */
-
-enum { SOUP_DENSITY_BITS = 16 };
-
-struct sow_pass {
-    uint32_t *cells;
-    int words; /* in a row */
-    struct rectangle region;
-    int first_word, word_count; /* of each row in the region */
-    uint64_t key;
-    uint32_t density; /* in units of 2^-SOUP_DENSITY_BITS */
+/* Under a Generations rule, a cell that does not survive takes some generations to die, and
+ * nothing is born there meanwhile. Its age is its state less one, kept a digit to a plane. */
+struct life_planes {
+    uint32_t *alive, *ages;
+    int digits; /* 0 under a two-state rule */
+    size_t plane_words;
 };
 
-/* The SplitMix64 finaliser. */
-PORTABLE uint64_t soup_mix(uint64_t value)
+PORTABLE uint32_t *age_digit(const struct life_planes *board, int digit, size_t index)
 {
-    value = (value ^ value >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    value = (value ^ value >> 27) * UINT64_C(0x94d049bb133111eb);
-    return value ^ value >> 31;
+    return &board->ages[(size_t)digit * board->plane_words + index];
 }
 
-/* Takes the density's binary digits from the lowest: OR with a random word moves the chance of a
- * live cell half-way to 1, and AND moves it half-way to 0. */
-PORTABLE uint32_t soup_word(const struct sow_pass *pass, int word, int y)
+PORTABLE uint32_t dying_cells(const struct life_planes *board, size_t index)
 {
-    if (pass->density >> SOUP_DENSITY_BITS)
-        return ~0U;
-    uint64_t counter = ((uint64_t)y << 24 | (uint64_t)word) * SOUP_DENSITY_BITS;
-    uint32_t cells = 0;
-    for (uint32_t digit = 0; digit < SOUP_DENSITY_BITS; digit++) {
-        bool set = pass->density >> digit & 1;
-        if (!set && !cells)
-            continue;
-        uint64_t random =
-            soup_mix(pass->key + (counter + digit + 1) * UINT64_C(0x9e3779b97f4a7c15));
-        cells = set ? cells | (uint32_t)random : cells & (uint32_t)random;
+    uint32_t dying = 0;
+    for (int digit = 0; digit < board->digits; digit++)
+        dying |= *age_digit(board, digit, index);
+    return dying;
+}
+
+/* Completes some words of `to`, whose live cells have been stepped as if none were dying. */
+struct decay_pass {
+    struct life_planes from, to;
+    size_t first, count;
+    uint32_t last_age;
+};
+
+PORTABLE void decay_word(const struct decay_pass *pass, size_t index)
+{
+    uint32_t dying = dying_cells(&pass->from, index), alive = pass->to.alive[index] & ~dying;
+    pass->to.alive[index] = alive;
+
+    uint32_t lasting = 0, carry = dying | (pass->from.alive[index] & ~alive);
+    for (int digit = 0; digit < pass->from.digits; digit++)
+        lasting |= *age_digit(&pass->from, digit, index) ^ (pass->last_age >> digit & 1 ? ~0U : 0);
+    for (int digit = 0; digit < pass->from.digits; digit++) {
+        uint32_t bits = *age_digit(&pass->from, digit, index);
+        *age_digit(&pass->to, digit, index) = (bits ^ carry) & lasting;
+        carry &= bits;
     }
-    return cells;
 }
 
-PORTABLE void sow_word(const struct sow_pass *pass, int word, int y)
+/* Counts the cells that are not dead, in some words of a board. With `earlier`, it counts those
+ * that differ from that plane, and brings the plane up to date. */
+struct count_pass {
+    struct life_planes board;
+    uint32_t *earlier;
+    size_t first, count;
+};
+
+PORTABLE uint32_t counted_cells(const struct count_pass *pass, size_t index)
 {
-    uint32_t *cells = &pass->cells[(size_t)y * (size_t)pass->words + (size_t)word];
-    uint32_t mask = column_mask(word, pass->region.x, pass->region.x + pass->region.width);
-    *cells = choose_bits(mask, soup_word(pass, word, y), *cells);
+    uint32_t cells = pass->board.alive[index] | dying_cells(&pass->board, index);
+    if (!pass->earlier)
+        return cells;
+    uint32_t changed = cells ^ pass->earlier[index];
+    pass->earlier[index] = cells;
+    return changed;
 }

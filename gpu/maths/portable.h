@@ -20,3 +20,9 @@
 #else
 #define UNROLL _Pragma("GCC unroll 16")
 #endif
+
+#ifdef __CUDA_ARCH__
+#define COUNT_BITS __popc
+#else
+#define COUNT_BITS __builtin_popcount
+#endif

@@ -1,46 +1,66 @@
+#include <math.h>
+
 #include "tests/kernels/harness.h"
 #include "tests/kernels/reference.h"
 
-/* The cell along one axis that a pixel shows, or -1. Cells of five pixels or more have a gap. */
-static int cell_under(int pixel, int pixels, int cells, int cell_pixels)
+/* The cells along one axis that a pixel shows. Cells of five pixels or more have a gap. */
+struct span {
+    int first, count;
+};
+
+static struct span cells_under(int pixel, int pixels, int cells, double centre,
+                               const struct life_framing *framing)
 {
-    int shown = MIN(cells, DIVIDE_UP(pixels, cell_pixels));
-    int offset = pixel - (pixels - shown * cell_pixels) / 2;
-    int gap = cell_pixels < 5 ? 0 : DIVIDE_UP(cell_pixels, 8);
-    if (offset < 0 || offset / cell_pixels >= shown || offset % cell_pixels >= cell_pixels - gap)
-        return -1;
-    return (cells - shown) / 2 + offset / cell_pixels;
+    int pitch = MAX((int)framing->cell_pixels, 1), merged = MAX((int)(1 / framing->cell_pixels), 1);
+    int spots = MIN(cells / merged, DIVIDE_UP(pixels, pitch));
+    int offset = pixel - (pixels - spots * pitch) / 2, gap = pitch < 5 ? 0 : DIVIDE_UP(pitch, 8);
+    if (offset < 0 || offset / pitch >= spots || offset % pitch >= pitch - gap)
+        return (struct span){ 0, 0 };
+    int first = (int)floor(centre - spots * merged / 2.0);
+    first = framing->torus ? first + cells : CLAMP(first, 0, cells - spots * merged);
+    return (struct span){ first + offset / pitch * merged, merged };
 }
 
-static void compare(const struct plain_board *board, const struct picture *picture, int cell)
+static double density_in(const struct plain_board *board, struct span columns, struct span rows)
 {
-    const uint32_t *pixel = picture->pixels;
-    for (int y = 0; y < picture->height; y++) {
-        int row = cell_under(y, picture->height, board->height, cell);
-        for (int x = 0; x < picture->width; x++, pixel++) {
-            int column = cell_under(x, picture->width, board->width, cell);
-            bool lit = row >= 0 && column >= 0 && board->cells[row * board->width + column];
-            EXPECT(*pixel == (lit ? RAMP_SIZE - 1 : 0), "%dx%d on %dx%d, cell %d: %u at %d,%d",
-                   board->width, board->height, picture->width, picture->height, cell, *pixel, x,
-                   y);
+    int alive = 0;
+    for (int y = rows.first; y < rows.first + rows.count; y++)
+        for (int x = columns.first; x < columns.first + columns.count; x++)
+            alive += board->cells[y % board->height * board->width + x % board->width];
+    return alive ? (double)alive / (rows.count * columns.count) : 0;
+}
+
+static void compare(const struct plain_board *board, const struct life_framing *framing,
+                    const uint32_t *pixel)
+{
+    for (int y = 0; y < framing->height; y++) {
+        struct span rows =
+            cells_under(y, framing->height, board->height, framing->centre_y, framing);
+        for (int x = 0; x < framing->width; x++, pixel++) {
+            struct span columns =
+                cells_under(x, framing->width, board->width, framing->centre_x, framing);
+            EXPECT(fabs(*pixel - density_in(board, columns, rows) * (RAMP_SIZE - 1)) <= 1,
+                   "%dx%d on %dx%d, cell %g: %u at %d,%d", board->width, board->height,
+                   framing->width, framing->height, framing->cell_pixels, *pixel, x, y);
         }
     }
 }
 
-static void try_view(struct lane *lane, struct plain_board board, int width, int height, int cell)
+static void try_view(struct lane *lane, int width, int height, struct life_framing framing)
 {
-    struct life *life = must(life_create(lane, board.width, board.height));
-    uint8_t *bits = must(malloc(life_row_bytes(board.width) * (size_t)board.height));
-    board.cells = must(malloc((size_t)board.width * (size_t)board.height));
-    life_sow(life, &(struct life_soup){ 3, 0.5, { 0, 0, board.width, board.height } });
-    life_read_rows(life, 0, board.height, bits);
-    reference_unpack(&board, bits);
+    struct plain_board board = { width, height,
+                                 .cells = must(malloc((size_t)width * (size_t)height)) };
+    struct life *life = must(life_create(lane, width, height));
+    uint8_t *bits = must(malloc(life_row_bytes(width) * (size_t)height));
+    life_sow(life, &(struct life_soup){ 3, 0.5, { 0, 0, width, height }, false });
+    life_read_rows(life, 0, 0, height, bits);
+    reference_unpack(&board, 0, bits);
 
-    struct easel easel = easel_create(lane, width, height);
-    struct life_view *view = must(life_view_create(life, width, height, cell));
+    struct easel easel = easel_create(lane, framing.width, framing.height);
+    struct life_view *view = must(life_view_create(life, &framing));
     life_view_draw(view, 0, 0, easel.ramp, &easel.frame);
     lane_wait(lane);
-    compare(&board, &easel.frame.picture, cell);
+    compare(&board, &framing, easel.frame.picture.pixels);
 
     life_view_destroy(view);
     easel_destroy(&easel);
@@ -49,18 +69,32 @@ static void try_view(struct lane *lane, struct plain_board board, int width, int
     free(bits);
 }
 
+static void try_random_view(struct lane *lane, int board_max, int board_min, double cell)
+{
+    int width = board_min + (int)random_below((uint32_t)board_max);
+    int height = board_min + (int)random_below((uint32_t)board_max);
+    struct life_framing framing = { .cell_pixels = cell };
+    framing.width = 1 + (int)random_below(200);
+    framing.height = 1 + (int)random_below(200);
+    framing.centre_x = random_below((uint32_t)width) + 0.5;
+    framing.centre_y = random_below((uint32_t)height) + 0.5;
+    framing.torus = random_below(2);
+    try_view(lane, width, height, framing);
+}
+
 static void placement(struct lane *lane)
 {
-    try_view(lane, (struct plain_board){ .width = 1, .height = 1 }, 1, 1, 1);
-    try_view(lane, (struct plain_board){ .width = 3, .height = 3 }, 33, 7, 1024);
-    try_view(lane, (struct plain_board){ .width = 240, .height = 135 }, 1920, 1080, 8);
-    for (int i = 0; i < 40; i++) {
-        int sizes[5];
-        for (size_t k = 0; k < COUNT_OF(sizes); k++)
-            sizes[k] = 1 + (int)random_below(k < 2 ? 90 : k < 4 ? 200 : 12);
-        try_view(lane, (struct plain_board){ .width = sizes[0], .height = sizes[1] }, sizes[2],
-                 sizes[3], sizes[4]);
-    }
+    try_view(lane, 1, 1, (struct life_framing){ 1, 1, 1, 0.5, 0.5, true });
+    try_view(lane, 3, 3, (struct life_framing){ 33, 7, 1024, 1.5, 1.5, false });
+    try_view(lane, 240, 135, (struct life_framing){ 1920, 1080, 8, 120, 67.5, true });
+    for (int i = 0; i < 40; i++)
+        try_random_view(lane, 90, 1, 1 + random_below(12));
+}
+
+static void density(struct lane *lane)
+{
+    for (int i = 0; i < 24; i++)
+        try_random_view(lane, 900, 64, 1.0 / (2 << i % 6));
 }
 
 /* Draws `frames` frames at 60 a second with a trail of one second, and returns the one pixel. */
@@ -76,16 +110,19 @@ static uint32_t glow_after(struct lane *lane, struct life_view *view, const stru
 static void one_cells_life(struct lane *lane)
 {
     struct life *life = must(life_create(lane, 1, 1));
-    struct life_view *view = must(life_view_create(life, 1, 1, 1));
+    struct life_view *view =
+        must(life_view_create(life, &(struct life_framing){ 1, 1, 1, 0, 0, true }));
     struct easel easel = easel_create(lane, 1, 1);
 
-    life_write_rows(life, 0, 1, (const uint8_t[4]){ 1 });
-    uint32_t newborn = glow_after(lane, view, &easel, 1), old = glow_after(lane, view, &easel, 400);
-    life_write_rows(life, 0, 1, (const uint8_t[4]){ 0 });
+    glow_after(lane, view, &easel, 1);
+    life_write_rows(life, 0, 0, 1, (const uint8_t[4]){ 1 });
+    uint32_t newborn = glow_after(lane, view, &easel, 12),
+             old = glow_after(lane, view, &easel, 400);
+    life_write_rows(life, 0, 0, 1, (const uint8_t[4]){ 0 });
     uint32_t ember = glow_after(lane, view, &easel, 20), faint = glow_after(lane, view, &easel, 40);
     uint32_t gone = glow_after(lane, view, &easel, 300);
 
-    EXPECT(newborn == RAMP_SIZE - 1 && old == RAMP_SIZE * 55 / 100, "born at %u, settled at %u",
+    EXPECT(newborn > RAMP_SIZE * 7 / 10 && old == RAMP_SIZE * 55 / 100, "born at %u, settled at %u",
            newborn, old);
     EXPECT(ember < old / 2 && ember > 2 * faint && faint > 0 && faint < RAMP_SIZE / 25 && gone == 0,
            "faded by way of %u and %u to %u", ember, faint, gone);
@@ -96,6 +133,7 @@ static void one_cells_life(struct lane *lane)
 
 const struct check glow_checks[] = {
     { "cells fall on the right pixels", placement },
+    { "a pixel shows the density of its cells", density },
     { "a cell is born bright, cools and fades", one_cells_life },
     { 0 },
 };

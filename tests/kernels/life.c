@@ -21,7 +21,7 @@ static struct pair pair_create(struct lane *lane, struct plain_board plain)
         .packed_bytes = life_row_bytes(plain.width) * (size_t)plain.height,
     };
     pair.plain.cells = must(calloc(pair.cells, 1));
-    life_set_rule(pair.life, plain.rule, plain.torus);
+    EXPECT(life_set_rule(pair.life, plain.rule, plain.torus), "no memory for the rule");
     return pair;
 }
 
@@ -34,16 +34,20 @@ static void pair_destroy(struct pair *pair)
 static void upload(const struct pair *pair)
 {
     uint8_t *bits = must(malloc(pair->packed_bytes));
-    reference_pack(&pair->plain, bits);
-    life_write_rows(pair->life, 0, pair->plain.height, bits);
+    for (int plane = 0; plane < life_plane_count(pair->plain.rule); plane++) {
+        reference_pack(&pair->plain, plane, bits);
+        life_write_rows(pair->life, plane, 0, pair->plain.height, bits);
+    }
     free(bits);
 }
 
 static void download(const struct pair *pair)
 {
     uint8_t *bits = must(malloc(pair->packed_bytes));
-    life_read_rows(pair->life, 0, pair->plain.height, bits);
-    reference_unpack(&pair->plain, bits);
+    for (int plane = 0; plane < life_plane_count(pair->plain.rule); plane++) {
+        life_read_rows(pair->life, plane, 0, pair->plain.height, bits);
+        reference_unpack(&pair->plain, plane, bits);
+    }
     free(bits);
 }
 
@@ -51,7 +55,7 @@ static uint64_t plain_population(const struct pair *pair)
 {
     uint64_t population = 0;
     for (size_t i = 0; i < pair->cells; i++)
-        population += pair->plain.cells[i];
+        population += pair->plain.cells[i] != 0;
     return population;
 }
 
@@ -60,13 +64,15 @@ static void expect_alike(const struct pair *pair)
 {
     const struct plain_board *plain = &pair->plain;
     uint8_t *expected = must(malloc(pair->packed_bytes)), *got = guarded_create(pair->packed_bytes);
-    reference_pack(plain, expected);
-    life_read_rows(pair->life, 0, plain->height, got);
-    EXPECT(memcmp(got, expected, pair->packed_bytes) == 0 &&
-               life_population(pair->life, 0, plain->height) == plain_population(pair),
-           "%dx%d, %s, birth %#x, survival %#x: differs at generation %llu", plain->width,
-           plain->height, plain->torus ? "torus" : "dead edges", plain->rule.birth,
-           plain->rule.survival, (unsigned long long)pair->generation);
+    bool alike = life_population(pair->life, 0, plain->height) == plain_population(pair);
+    for (int plane = 0; plane < life_plane_count(plain->rule); plane++) {
+        reference_pack(plain, plane, expected);
+        life_read_rows(pair->life, plane, 0, plain->height, got);
+        alike &= memcmp(got, expected, pair->packed_bytes) == 0;
+    }
+    EXPECT(alike, "%dx%d, %s, birth %#x, survival %#x, %d dying: differs at generation %llu",
+           plain->width, plain->height, plain->torus ? "torus" : "dead edges", plain->rule.birth,
+           plain->rule.survival, plain->rule.dying_states, (unsigned long long)pair->generation);
     guarded_destroy(got, pair->packed_bytes);
     free(expected);
 }
@@ -91,15 +97,21 @@ static void advance_both(struct pair *pair, int generations)
     expect_alike(pair);
 }
 
-/* One generation, then enough for both the deep kernel and its remainder. */
+static void fill_at_random(const struct pair *pair)
+{
+    uint32_t states = 2U + pair->plain.rule.dying_states;
+    for (size_t i = 0; i < pair->cells; i++)
+        pair->plain.cells[i] = (uint8_t)(random_below(4) ? random_below(2) : random_below(states));
+    upload(pair);
+}
+
+/* One generation, then as many as may need several deep passes and a remainder. */
 static void try_board(struct lane *lane, struct plain_board plain)
 {
     struct pair pair = pair_create(lane, plain);
-    for (size_t i = 0; i < pair.cells; i++)
-        pair.plain.cells[i] = random_below(100) < 40;
-    upload(&pair);
+    fill_at_random(&pair);
     advance_both(&pair, 1);
-    advance_both(&pair, 19);
+    advance_both(&pair, 2 + (int)random_below(70));
     pair_destroy(&pair);
 }
 
@@ -115,46 +127,144 @@ static void awkward_sizes(struct lane *lane)
                                               .torus = i % 2 });
 }
 
+static struct plain_board random_board(int turn)
+{
+    struct plain_board plain = { .torus = turn % 2 };
+    plain.width = 1 + (int)random_below(turn % 10 < 2 ? 1100 : 140);
+    plain.height = 1 + (int)random_below(turn % 10 > 7 ? 300 : 40);
+    plain.rule.birth = (uint16_t)random_below(512);
+    plain.rule.survival = (uint16_t)random_below(512);
+    return plain;
+}
+
 static void random_rules(struct lane *lane)
 {
-    for (int i = 0; i < 60; i++) {
-        struct plain_board plain = { .torus = i % 2 };
-        plain.width = 1 + (int)random_below(i % 10 == 0 ? 1100 : 140);
-        plain.height = 1 + (int)random_below(40);
-        plain.rule.birth = (uint16_t)random_below(512);
-        plain.rule.survival = (uint16_t)random_below(512);
+    for (int i = 0; i < 60; i++)
+        try_board(lane, random_board(i));
+}
+
+static void random_generations_rules(struct lane *lane)
+{
+    static const uint16_t dying_states[] = { 1, 2, 3, 4, 7, 8, 19, LIFE_STATES_MAX - 2 };
+    for (size_t i = 0; i < 3 * COUNT_OF(dying_states); i++) {
+        struct plain_board plain = random_board((int)i);
+        plain.rule.dying_states = dying_states[i / 3];
         try_board(lane, plain);
     }
 }
 
-/* A board too large for one slice, and for the plain code. It is tiled with a small torus, so it
- * must stay so. */
-static void sliced_board(struct lane *lane)
+/* A large torus that is tiled with a small one must stay so. */
+static void try_tiled(struct lane *lane, struct plain_board plain, int across, int down)
 {
-    enum { TILE_WIDTH = 96, TILE_HEIGHT = 37, ACROSS = 341, DOWN = 450, GENERATIONS = 9 };
-    struct pair tile =
-        pair_create(lane, (struct plain_board){ TILE_WIDTH, TILE_HEIGHT, LIFE_CONWAY, true, NULL });
-    life_sow(tile.life, &(struct life_soup){ 7, 0.4, { 0, 0, TILE_WIDTH, TILE_HEIGHT } });
-    download(&tile);
+    enum { GENERATIONS = 67 };
+    struct pair tile = pair_create(lane, plain);
+    fill_at_random(&tile);
+    plain.width *= across;
+    struct pair band = pair_create(lane, plain);
+    struct life *large = must(life_create(lane, plain.width, plain.height * down));
+    life_set_rule(large, plain.rule, true);
 
-    struct life *large = must(life_create(lane, TILE_WIDTH * ACROSS, TILE_HEIGHT * DOWN));
-    uint8_t bits[TILE_HEIGHT][TILE_WIDTH / 8];
-    static uint8_t band[TILE_HEIGHT][ACROSS][TILE_WIDTH / 8], got[sizeof band];
+    uint8_t *bits = must(malloc(band.packed_bytes)), *got = must(malloc(band.packed_bytes));
     for (int stage = 0; stage < 2; stage++) {
-        reference_pack(&tile.plain, &bits[0][0]);
-        for (int i = 0; i < TILE_HEIGHT * ACROSS; i++)
-            memcpy(band[i / ACROSS][i % ACROSS], bits[i / ACROSS], sizeof bits[0]);
-        for (int top = 0; top < TILE_HEIGHT * DOWN; top += TILE_HEIGHT) {
-            if (stage == 0)
-                life_write_rows(large, top, TILE_HEIGHT, &band[0][0][0]);
-            life_read_rows(large, top, TILE_HEIGHT, got);
-            EXPECT(memcmp(got, band, sizeof band) == 0, "the band at row %d differs", top);
+        size_t width = (size_t)tile.plain.width;
+        for (size_t i = 0; i < band.cells / width; i++)
+            memcpy(&band.plain.cells[i * width], &tile.plain.cells[i / (size_t)across * width],
+                   width);
+        for (int plane = 0; plane < life_plane_count(plain.rule); plane++) {
+            reference_pack(&band.plain, plane, bits);
+            for (int top = 0; top < plain.height * down; top += plain.height) {
+                if (stage == 0)
+                    life_write_rows(large, plane, top, plain.height, bits);
+                life_read_rows(large, plane, top, plain.height, got);
+                EXPECT(memcmp(got, bits, band.packed_bytes) == 0, "%dx%d differs from row %d",
+                       plain.width, plain.height * down, top);
+            }
         }
         run_to(large, GENERATIONS);
         advance_both(&tile, GENERATIONS);
     }
+    free(bits);
+    free(got);
     life_destroy(large);
+    pair_destroy(&band);
     pair_destroy(&tile);
+}
+
+static const struct life_rule day_and_night = { 0x1c8, 0x1d8, 0 }, star_wars = { 0x4, 0x38, 2 };
+
+/* The sizes reach each shape of kernel, and the largest needs several slices for a pass. */
+static void large_tori(struct lane *lane)
+{
+    try_tiled(lane, (struct plain_board){ 64, 32, LIFE_CONWAY, true, NULL }, 16, 32);
+    try_tiled(lane, (struct plain_board){ 61, 37, day_and_night, true, NULL }, 35, 55);
+    try_tiled(lane, (struct plain_board){ 128, 64, LIFE_CONWAY, true, NULL }, 32, 64);
+    try_tiled(lane, (struct plain_board){ 61, 37, star_wars, true, NULL }, 67, 99);
+    try_tiled(lane, (struct plain_board){ 97, 37, LIFE_CONWAY, true, NULL }, 165, 150);
+    try_tiled(lane, (struct plain_board){ 128, 37, day_and_night, true, NULL }, 125, 150);
+    try_tiled(lane, (struct plain_board){ 128, 37, LIFE_CONWAY, true, NULL }, 256, 300);
+}
+
+/* Dead edges do not tile, so here many generations at once must match one at a time. */
+static void large_dead_edges(struct lane *lane)
+{
+    enum { GENERATIONS = 35 };
+    const struct plain_board boards[] = {
+        { 1024, 1024, LIFE_CONWAY, false, NULL },
+        { 4001, 4001, LIFE_CONWAY, false, NULL },
+        { 16001, 5501, LIFE_CONWAY, false, NULL },
+        { 12288, 7000, { 0x1cb, 0x0d8, 0 }, false, NULL },
+    };
+    for (const struct plain_board *plain = boards; plain < boards + COUNT_OF(boards); plain++) {
+        size_t bytes = life_row_bytes(plain->width) * (size_t)plain->height;
+        uint8_t *ends[2];
+        for (int singly = 0; singly < 2; singly++) {
+            struct life *life = must(life_create(lane, plain->width, plain->height));
+            life_set_rule(life, plain->rule, false);
+            life_sow(life,
+                     &(struct life_soup){ 5, 0.5, { 0, 0, plain->width, plain->height }, false });
+            for (uint64_t goal = singly ? 1 : GENERATIONS; goal <= GENERATIONS; goal++)
+                run_to(life, goal);
+            life_read_rows(life, 0, 0, plain->height, ends[singly] = must(malloc(bytes)));
+            life_destroy(life);
+        }
+        EXPECT(memcmp(ends[0], ends[1], bytes) == 0, "%dx%d differs", plain->width, plain->height);
+        free(ends[0]);
+        free(ends[1]);
+    }
+}
+
+static void changes_are_counted(struct lane *lane)
+{
+    struct pair pair = pair_create(lane, (struct plain_board){ 301, 77, star_wars, true, NULL });
+    struct life_memory *memory = must(life_memory_create(pair.life));
+    uint8_t *before = must(calloc(pair.cells, 1));
+    fill_at_random(&pair);
+    for (int look = 0; look < 3; look++) {
+        uint64_t changes = 0;
+        for (size_t i = 0; i < pair.cells; i++)
+            changes += !before[i] != !pair.plain.cells[i];
+        EXPECT(life_memory_changes(memory) == changes, "look %d miscounts", look);
+        memcpy(before, pair.plain.cells, pair.cells);
+        advance_both(&pair, 3 * look);
+    }
+    free(before);
+    life_memory_destroy(memory);
+    pair_destroy(&pair);
+}
+
+static void round_soup(struct lane *lane)
+{
+    struct pair pair = pair_create(lane, (struct plain_board){ 120, 70, LIFE_CONWAY, true, NULL });
+    life_sow(pair.life, &(struct life_soup){ 1, 1, { 10, 5, 100, 60 }, .round = true });
+    download(&pair);
+    for (int y = 0; y < 70; y++) {
+        for (int x = 0; x < 120; x++) {
+            double out = hypot((x + 0.5 - 60) / 50, (y + 0.5 - 35) / 30);
+            EXPECT(fabs(out - 1) < 0.03 || pair.plain.cells[y * 120 + x] == (out < 1), "at %d,%d",
+                   x, y);
+        }
+    }
+    pair_destroy(&pair);
 }
 
 static void soups(struct lane *lane)
@@ -164,8 +274,8 @@ static void soups(struct lane *lane)
     static const double densities[] = { 0, 0.03, 0.3, 0.5, 1 };
     for (size_t i = 0; i < COUNT_OF(densities); i++) {
         struct pair whole = pair_create(lane, plain), part = pair_create(lane, plain);
-        life_sow(whole.life, &(struct life_soup){ i, densities[i], { 0, 0, 301, 200 } });
-        life_sow(part.life, &(struct life_soup){ i, densities[i], region });
+        life_sow(whole.life, &(struct life_soup){ i, densities[i], { 0, 0, 301, 200 }, false });
+        life_sow(part.life, &(struct life_soup){ i, densities[i], region, false });
         download(&whole);
         expect_alike(&whole);
         double share = (double)plain_population(&whole) / (double)whole.cells;
@@ -197,7 +307,7 @@ static uint32_t crc32_of(const struct pair *pair)
 static void soup_of_a_seed(struct lane *lane)
 {
     struct pair pair = pair_create(lane, (struct plain_board){ 100, 70, LIFE_CONWAY, true, NULL });
-    life_sow(pair.life, &(struct life_soup){ 42, 0.3, { 0, 0, 100, 70 } });
+    life_sow(pair.life, &(struct life_soup){ 42, 0.3, { 0, 0, 100, 70 }, false });
     download(&pair);
     EXPECT(crc32_of(&pair) == 0x1a1f255e, "the soup's CRC is %#x", crc32_of(&pair));
     pair_destroy(&pair);
@@ -206,6 +316,8 @@ static void soup_of_a_seed(struct lane *lane)
 static struct life_rule known_rule(const char *text)
 {
     struct life_rule rule = { 0 };
+    if (strcmp(text, "/2/3") == 0)
+        return (struct life_rule){ .birth = 1 << 2, .dying_states = 1 };
     for (uint16_t *counts = &rule.birth; *text; text++) {
         if (*text == 'S')
             counts = &rule.survival;
@@ -219,7 +331,7 @@ static void place_known(const struct pair *pair, char *rle, int left, int y)
 {
     for (int x = left; *rle != '!'; rle++) {
         int run = isdigit(*rle) ? (int)strtol(rle, &rle, 10) : 1;
-        if (*rle == 'o')
+        if (*rle == 'o' || *rle == 'A')
             memset(&pair->plain.cells[y * pair->plain.width + x], 1, (size_t)run);
         x = *rle == '$' ? left : x + run;
         y += *rle == '$' ? run : 0;
@@ -229,7 +341,21 @@ static void place_known(const struct pair *pair, char *rle, int left, int y)
 
 static void known_board(struct lane *lane, char *line)
 {
-    enum { NAME, RLE, RULE, TOPOLOGY, WIDTH, HEIGHT, GENERATIONS, POPULATION, X, Y, CRC, COLUMNS };
+    enum {
+        NAME,
+        RLE,
+        RULE,
+        TOPOLOGY,
+        WIDTH,
+        HEIGHT,
+        GENERATIONS,
+        POPULATION,
+        X,
+        Y,
+        ALIVE,
+        CRC,
+        COLUMNS
+    };
     char *text[COLUMNS];
     int number[COLUMNS];
     for (int i = 0; i < COLUMNS; i++) {
@@ -261,7 +387,11 @@ static void known_boards(struct lane *lane)
 const struct check life_checks[] = {
     { "Life at awkward sizes", awkward_sizes },
     { "Life under random rules", random_rules },
-    { "Life on a board of several slices", sliced_board },
+    { "Life under random Generations rules", random_generations_rules },
+    { "Life on large tori", large_tori },
+    { "Life on large boards with dead edges", large_dead_edges },
+    { "cells that come and go are counted", changes_are_counted },
+    { "a round soup fills its ellipse", round_soup },
     { "Life's known boards", known_boards },
     { "soups keep to their density and region", soups },
     { "a seed gives one soup", soup_of_a_seed },

@@ -16,7 +16,7 @@ double reference_ripple(const struct ripple *ripple, int width, int height, int 
     return sum / ripple->source_count;
 }
 
-static int cell_at(const struct plain_board *board, int x, int y)
+static int alive_at(const struct plain_board *board, int x, int y)
 {
     if (x < 0 || x >= board->width || y < 0 || y >= board->height) {
         if (!board->torus)
@@ -24,37 +24,47 @@ static int cell_at(const struct plain_board *board, int x, int y)
         x = (x + board->width) % board->width;
         y = (y + board->height) % board->height;
     }
-    return board->cells[(size_t)y * (size_t)board->width + (size_t)x];
+    return board->cells[(size_t)y * (size_t)board->width + (size_t)x] == 1;
 }
 
 void reference_life(const struct plain_board *board, uint8_t *next)
 {
+    const uint8_t *cell = board->cells;
     for (int y = 0; y < board->height; y++) {
         for (int x = 0; x < board->width; x++) {
-            int alive = cell_at(board, x, y), neighbours = -alive;
+            int state = *cell++, neighbours = -(state == 1);
             for (int dy = -1; dy <= 1; dy++)
                 for (int dx = -1; dx <= 1; dx++)
-                    neighbours += cell_at(board, x + dx, y + dy);
-            *next++ = (alive ? board->rule.survival : board->rule.birth) >> neighbours & 1;
+                    neighbours += alive_at(board, x + dx, y + dy);
+            if (state == 0)
+                *next++ = board->rule.birth >> neighbours & 1;
+            else if (state == 1 && board->rule.survival >> neighbours & 1)
+                *next++ = 1;
+            else
+                *next++ = (uint8_t)(state > board->rule.dying_states ? 0 : state + 1);
         }
     }
 }
 
-void reference_pack(const struct plain_board *board, uint8_t *bits)
+void reference_pack(const struct plain_board *board, int plane, uint8_t *bits)
 {
     const uint8_t *cell = board->cells;
     memset(bits, 0, life_row_bytes(board->width) * (size_t)board->height);
     for (int y = 0; y < board->height; y++, bits += life_row_bytes(board->width))
         for (int x = 0; x < board->width; x++)
-            bits[x / 8] |= (uint8_t)(*cell++ << x % 8);
+            bits[x / 8] |= (uint8_t)(life_plane_holds(plane, *cell++) << x % 8);
 }
 
-void reference_unpack(const struct plain_board *board, const uint8_t *bits)
+void reference_unpack(const struct plain_board *board, int plane, const uint8_t *bits)
 {
     uint8_t *cell = board->cells;
-    for (int y = 0; y < board->height; y++, bits += life_row_bytes(board->width))
-        for (int x = 0; x < board->width; x++)
-            *cell++ = (uint8_t)(bits[x / 8] >> x % 8 & 1);
+    for (int y = 0; y < board->height; y++, bits += life_row_bytes(board->width)) {
+        for (int x = 0; x < board->width; x++, cell++) {
+            int bit = bits[x / 8] >> x % 8 & 1;
+            if (plane == 0 || bit)
+                *cell = (uint8_t)(plane == 0 ? bit : MAX(*cell, 1) + (1 << (plane - 1)));
+        }
+    }
 }
 
 static struct point pixel_point(const struct fractal *fractal, int x, int y)

@@ -17,9 +17,9 @@ struct plain_board {
 /* Writes the next generation to `next`. */
 void reference_life(const struct plain_board *board, uint8_t *next);
 
-/* To and from the rows that the back ends take. */
-void reference_pack(const struct plain_board *board, uint8_t *bits);
-void reference_unpack(const struct plain_board *board, const uint8_t *bits);
+/* To and from the planes that the back ends take. Unpacking starts with plane 0. */
+void reference_pack(const struct plain_board *board, int plane, uint8_t *bits);
+void reference_unpack(const struct plain_board *board, int plane, const uint8_t *bits);
 
 /* The count, rounding in the documented order, so that whole powers must agree exactly. */
 uint32_t reference_count(const struct fractal *fractal, int x, int y);

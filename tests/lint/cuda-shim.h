@@ -5,7 +5,8 @@
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #define __forceinline__ inline __attribute__((always_inline))
-#define __launch_bounds__(threads)
+#define __shared__ __attribute__((shared))
+#define __launch_bounds__(...)
 
 #include <cuda_runtime_api.h>
 #include <math.h>
@@ -25,6 +26,12 @@ __device__ uint4 make_uint4(unsigned x, unsigned y, unsigned z, unsigned w);
 __device__ unsigned long long atomicAdd(unsigned long long *sum, unsigned long long value);
 __device__ unsigned __ballot_sync(unsigned mask, bool vote);
 __device__ int __popc(unsigned bits);
+__device__ unsigned min(unsigned a, unsigned b);
+__device__ unsigned __funnelshift_l(unsigned low, unsigned high, int by);
+__device__ unsigned __funnelshift_lc(unsigned low, unsigned high, int by);
+__device__ unsigned __funnelshift_r(unsigned low, unsigned high, int by);
+__device__ unsigned __funnelshift_rc(unsigned low, unsigned high, int by);
+template <typename Value> __device__ Value __ldcg(const Value *address);
 template <typename Value> __device__ Value __ldg(const Value *address);
 template <typename Value> __device__ Value __shfl_sync(unsigned mask, Value value, int place);
 template <typename Value> __device__ Value __shfl_up_sync(unsigned mask, Value value, int by);
@@ -32,5 +39,15 @@ template <typename Value> __device__ Value __shfl_down_sync(unsigned mask, Value
 
 __device__ double fma(double a, double b, double c);
 __device__ double sqrt(double value);
+__device__ float sqrtf(float value);
 __device__ float cosf(float angle);
 __device__ float hypotf(float x, float y);
+
+#define _COOPERATIVE_GROUPS_H_
+namespace cooperative_groups
+{
+struct grid_group {
+    __device__ void sync() const;
+};
+__device__ grid_group this_grid();
+} // namespace cooperative_groups

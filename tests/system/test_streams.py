@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 import pytest
-from checks import assert_refused, life_cells, snapshot
+from checks import assert_refused, snapshot
 from PIL import Image
 from rig import eventually
 
@@ -53,22 +53,6 @@ def test_a_still_stream_keeps_its_heart_beating(daemon):
     assert daemon.stream("gallery")["frames"] == 1
 
 
-def test_the_life_stream_shows_its_generation(daemon):
-    daemon.await_frames("life", 10)
-    pixels, step = snapshot(daemon, "life")
-    cells = life_cells(daemon, "--board", "64x48", "--generations", step)
-    assert step > 0
-    assert np.array_equal(pixels[..., 0], 255 * cells)
-
-
-def test_a_settled_board_is_sown_again(daemon):
-    daemon.json("set", "life", "rule=B/S", "speed=0", "reseed=true", "seed=5")
-    first, _ = snapshot(daemon, "life")
-    daemon.json("set", "life", "rule=B/S012345678", "speed=600")
-    eventually(lambda: not np.array_equal(snapshot(daemon, "life")[0], first))
-    assert daemon.stream("life")["step"] >= 180
-
-
 def test_pause_holds_the_picture_and_resume_does_not_jump(daemon):
     held = daemon.json("pause", "ripple")["stream"]
     daemon.await_frames("life", 30)
@@ -87,15 +71,6 @@ def test_a_change_of_speed_does_not_jump(daemon):
     daemon.json("set", "ripple", "speed=0.5", "fps=100")
     daemon.await_frames("ripple")
     assert 0 < daemon.stream("ripple")["step"] - before < 3600
-
-
-def test_a_change_of_look_keeps_the_board(daemon):
-    daemon.await_frames("life")
-    generation = daemon.json("pause", "life")["stream"]["step"]
-    plain, _ = snapshot(daemon, "life")
-    assert daemon.json("set", "life", "palette=ember")["stream"]["step"] == generation
-    assert not np.array_equal(snapshot(daemon, "life")[0], plain)
-    assert daemon.json("set", "life", "seed=2")["stream"]["step"] == 0
 
 
 def test_set_changes_size_scene_and_pattern(daemon):

@@ -1,15 +1,22 @@
-/* Rules and RLE text. */
+/* Rules, and the formats of patterns. */
 #include <stdlib.h>
 
+#include "common/text.h"
 #include "daemon/life/pattern.h"
 #include "tests/unit/unit.h"
 
 static void rules_take_every_spelling(UNUSED void **state)
 {
     static const char *const cases[][2] = {
-        { "b3s23", "B3/S23" },     { "S23/B36", "B36/S23" },   { "23/3", "B3/S23" },
-        { "/2", "B2/S" },          { " B3 / S32 ", "B3/S23" }, { "HighLife", "B36/S23" },
-        { "B0/S8:P4,5", "B0/S8" },
+        { "b3s23", "B3/S23" },        { "S23/B36", "B36/S23" },
+        { "23/3", "B3/S23" },         { "/2", "B2/S" },
+        { " B3 / S32 ", "B3/S23" },   { "HighLife", "B36/S23" },
+        { "B0/S8:P4,5", "B0/S8" },    { "Day & Night", "B3678/S34678" },
+        { "LifeHistory", "B3/S23" },  { "B36/S23History", "B36/S23" },
+        { "Brian's Brain", "/2/3" },  { "B2/S345/C4", "345/2/4" },
+        { "g4b2s345", "345/2/4" },    { "B2/S/3", "/2/3" },
+        { "345/2/256", "345/2/256" }, { "23/3/2", "B3/S23" },
+        { "B3_S23", "B3/S23" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct rule rule;
@@ -24,9 +31,13 @@ static void rules_take_every_spelling(UNUSED void **state)
 static void other_rules_are_refused_by_name(UNUSED void **state)
 {
     static const char *const cases[][2] = {
-        { "B9/S2", "B9/S2" }, { "/2/3", "/2/3" },          { "B2-a/S12", "B2-a" },
-        { "B2/S34H", "34H" }, { "B3/S23:K10,10", ":K10" }, { "B3/S23:T0,5", ":T0,5" },
-        { "", "rule" },
+        { "B9/S2", "B9/S2" },         { "/2/257", "/2/257" },
+        { "/2/1", "/2/1" },           { "B3", "B3" },
+        { "B3/S239", "239" },         { "B2/S013V", "13V" },
+        { "LifeSuper", "LifeSuper" }, { "R5,C0,M1,S34..58,B34..45,NM", "R5" },
+        { "B3/S23:T30+2,20", "+2" },  { "B2-a/S12", "B2-a" },
+        { "B2/S34H", "34H" },         { "B3/S23:K10,10", ":K10" },
+        { "B3/S23:T0,5", ":T0,5" },   { "", "rule" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct rule rule;
@@ -44,10 +55,20 @@ static void broken_patterns_name_the_cause(UNUSED void **state)
         { "#C a\r\nx = 3, y = 3\r\nbo$2b?!", "line 3" },
         { "x = -1, y = 3\no!", "from 0 to" },
         { "99999999999999999999o!", "cells across" },
-        { "x = 2, y = 1, rule = /2/3\nAB!", "more than two states" },
-        { "!Name: Glider\n.O.\n", ".cells" },
-        { "#Life 1.06\n0 0\n", "1.06" },
-        { "[M2] (golly)\n", "macrocell" },
+        { "x = 3000000, y = 7\no!", "at least 3000000x7" },
+        { "yPo!", "is not RLE" },
+        { "!Name: Glider\n", "no pattern" },
+        { "!Name: Glider\n.O.\n.#O\n", "line 3" },
+        { "#Life 1.05\n#P one two\n*\n", "block's place" },
+        { "#Life 1.06\n0 0\n1 2 3\n", "line 3" },
+        { "#Life 1.06\n-5000000 0\n5000000 1\n0 9\n", "at least 10000001x10" },
+        { "[M2]\n*$\n4 0 2 0 0\n", "line 3" },
+        { "[M2]\n*$\n5 1 0 0 0\n", "line 3" },
+        { "[M2]\n*********$\n", "line 2" },
+        { "[M2]\n62 0 0 0 0\n", "61 levels" },
+        { "#MCell 4.20\n#L 3A\n", "MCell" },
+        { "\x1f\x8b\x08", "cut short" },
+        { "\x1f\x8bnot gzip at all", "damaged" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct pattern pattern = { 0 };
@@ -55,6 +76,47 @@ static void broken_patterns_name_the_cause(UNUSED void **state)
         assert_int_equal(pattern_parse(cases[i][0], strlen(cases[i][0]), &pattern, &err), -EINVAL);
         assert_contains(err.text, cases[i][1]);
         pattern_finish(&pattern);
+    }
+}
+
+static void every_format_gives_the_same_runs(UNUSED void **state)
+{
+    static const char *const gliders[] = {
+        "\xef\xbb\xbf.O.\r\n..O  \r\nOOO\r\n\r\n",
+        "\n!A glider\n!Rule: 23/3\n\n.o\n..o\nooo",
+        "#Life 1.05\r#R 23/3\r#P 7 11\r***\r#P 8 9\r*\r.*\r",
+        "0 1\n1 1\n2 1\n\n2 0\n1 -1",
+        "[M2]\n#R Life\n1 0 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(gliders); i++) {
+        struct pattern pattern = { 0 };
+        struct error err;
+        char picture[] = "... ... ...";
+        size_t count;
+        assert_int_equal(pattern_parse(gliders[i], strlen(gliders[i]), &pattern, &err), 0);
+        assert_true(size_equal(pattern.size, (struct size){ 3, 3 }));
+        for (const struct run *run = pattern_runs(&pattern, &count); count > 0; count--, run++)
+            memset(&picture[4 * run->y + run->x], 'O', run->length);
+        assert_string_equal(picture, ".O. ..O OOO");
+        pattern_finish(&pattern);
+    }
+}
+
+static void a_vast_tree_is_refused_unopened(UNUSED void **state)
+{
+    static const struct {
+        int levels;
+        const char *cause;
+    } cases[] = { { 20, "runs of cells" }, { 40, "at least 1099511627769x1099511627769" } };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[1024] = "[M2]\n*$\n";
+        for (int level = 4, node = 1; level <= cases[i].levels; level++, node++)
+            text_append(text, sizeof text, "%d %d %d %d %d\n", level, node, node, node, node);
+        struct pattern pattern = { 0 };
+        struct error err;
+        assert_int_equal(pattern_parse(text, strlen(text), &pattern, &err), -EINVAL);
+        assert_contains(err.text, cases[i].cause);
+        assert_int_equal(pattern.runs.size, 0);
     }
 }
 
@@ -94,6 +156,8 @@ int main(void)
         cmocka_unit_test(rules_take_every_spelling),
         cmocka_unit_test(other_rules_are_refused_by_name),
         cmocka_unit_test(broken_patterns_name_the_cause),
+        cmocka_unit_test(every_format_gives_the_same_runs),
+        cmocka_unit_test(a_vast_tree_is_refused_unopened),
         cmocka_unit_test(accepted_runs_lie_within_the_pattern),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-/* Painting Life on the CPU. The pixel rows of a row of cells are alike, so one is painted and the
+/* Painting Life on the CPU. The pixel rows of a row of spots are alike, so one is painted and the
  * rest are copies. */
 #include <string.h>
 
@@ -10,20 +10,20 @@ static void fill(uint32_t *pixels, int from, int to, uint32_t colour)
         pixels[x] = colour;
 }
 
-static void paint_cells(const struct glow_pass *pass, int row, uint32_t *pixels)
+static void paint_spots(const struct glow_pass *pass, int row, uint32_t *pixels)
 {
     fill(pixels, 0, pass->x.pixels, pass->ramp[0]);
-    for (int column = 0; column < pass->x.cells; column++) {
+    for (int column = 0; column < pass->x.spots; column++) {
         int left = pass->x.origin + column * pass->pitch;
         fill(pixels, MAX(left, 0), MIN(left + pass->lit, pass->x.pixels),
              glow_colour(pass, column, row));
     }
 }
 
-/* The first pixel row that belongs to a row of cells. The outer rows own the margins. */
+/* The first pixel row that belongs to a row of spots. The outer rows own the margins. */
 static int first_line(const struct glow_pass *pass, int row)
 {
-    if (row == pass->y.cells)
+    if (row == pass->y.spots)
         return pass->y.pixels;
     return row == 0 ? 0 : pass->y.origin + row * pass->pitch;
 }
@@ -33,18 +33,18 @@ void TIERED(glow)(const struct glow_pass *shared, int first_row, int rows)
     const struct glow_pass copy = *shared, *pass = &copy; /* which no store can alias */
     size_t width = (size_t)pass->x.pixels;
     for (int row = first_row; row < first_row + rows; row++) {
-        for (int column = 0; column < pass->x.cells; column++)
+        for (int column = 0; column < pass->x.spots; column++)
             glow_update(pass, column, row);
 
         const uint32_t *painted = NULL;
         for (int y = first_line(pass, row); y < first_line(pass, row + 1); y++) {
             uint32_t *line = pass->pixels + (size_t)y * width;
-            if (glow_cell_at(pass, &pass->y, y) < 0) {
+            if (glow_spot_at(pass, &pass->y, y) < 0) {
                 fill(line, 0, pass->x.pixels, pass->ramp[0]);
             } else if (painted) {
                 memcpy(line, painted, width * sizeof *line);
             } else {
-                paint_cells(pass, row, line);
+                paint_spots(pass, row, line);
                 painted = line;
             }
         }

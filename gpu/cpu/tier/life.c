@@ -1,81 +1,83 @@
 /* One generation of Life on the CPU. It goes down a strip of the board with the last three rows
  * and their horizontal sums at hand, so that each row is summed once. */
-#include <string.h>
-
 #include "gpu/cpu/tier.h"
 
 enum { STRIP_WORDS = 512 };
 
-struct summed_row {
-    uint32_t cells[1 + STRIP_WORDS + 1]; /* with the word on each side of the strip */
+struct sums {
     uint32_t ones[STRIP_WORDS], twos[STRIP_WORDS];
-};
+} __attribute__((aligned(64)));
 
-/* Any word of a row, from the one before its first to the one after its last. */
-static uint32_t word_at(const struct life_grid *grid, const uint32_t *row, int word)
+PORTABLE struct bit_sum sum_at(const struct sums *sums, int i)
 {
-    if (grid->torus && (word < 0 || 32 * (word + 1) > grid->width))
-        return life_gather(row, grid->width, wrap(32 * word, grid->width));
-    return word >= 0 && word < grid->words ? row[word] : 0;
+    return (struct bit_sum){ sums->ones[i], sums->twos[i] };
 }
 
-static void load_row(const struct life_pass *pass, int y, int first, int count,
-                     struct summed_row *row)
+PORTABLE void put_sum(struct sums *sums, int i, struct bit_sum sum)
 {
-    const struct life_grid *grid = &pass->grid;
-    uint32_t *cells = row->cells + 1;
+    sums->ones[i] = sum.ones;
+    sums->twos[i] = sum.twos;
+}
+
+/* Mends the sums of a row's end words, which took their neighbours from the rows beside it. */
+PORTABLE void sum_ends(const struct life_grid *grid, const uint32_t *row, int first, int count,
+                       struct sums *sums)
+{
+    int last = (grid->width - 1) / 32, last_bit = (grid->width - 1) % 32;
+    uint32_t west = grid->torus ? row[last] << (31 - last_bit) : 0;
+    uint64_t end = row[last] | (uint64_t)(grid->torus & row[0]) << 1 << last_bit;
+    if (first == 0)
+        put_sum(sums, 0, life_row_sum(west, row[0], row[1]));
+    if (first + count > last)
+        put_sum(sums, last - first,
+                life_row_sum(last ? row[last - 1] : west, (uint32_t)end, (uint32_t)(end >> 32)));
+}
+
+PORTABLE void sum_row(const struct life_grid *grid, const uint32_t *board, int y, int first,
+                      int count, struct sums *restrict sums)
+{
     bool beyond = y < 0 || y >= grid->height;
     if (beyond && !grid->torus) {
-        memset(row->cells, 0, (size_t)(count + 2) * sizeof *cells);
-    } else {
-        const uint32_t *from =
-            pass->from + (size_t)(beyond ? wrap(y, grid->height) : y) * (size_t)grid->words;
-        memcpy(cells, from + first, (size_t)count * sizeof *cells);
-        cells[-1] = word_at(grid, from, first - 1);
-        cells[count - 1] = word_at(grid, from, first + count - 1);
-        cells[count] = word_at(grid, from, first + count);
+        for (int i = 0; i < count; i++)
+            put_sum(sums, i, (struct bit_sum){ 0, 0 });
+        return;
     }
+    const uint32_t *row = board + (ptrdiff_t)(beyond ? wrap(y, grid->height) : y) * grid->words;
+    const uint32_t *cells = row + first;
 #pragma omp simd
-    for (int i = 0; i < count; i++) {
-        struct bit_sum sum = life_row_sum(cells[i - 1], cells[i], cells[i + 1]);
-        row->ones[i] = sum.ones;
-        row->twos[i] = sum.twos;
-    }
-}
-
-PORTABLE struct bit_sum sum_at(const struct summed_row *row, int i)
-{
-    return (struct bit_sum){ row->ones[i], row->twos[i] };
+    for (int i = 0; i < count; i++)
+        put_sum(sums, i, life_row_sum(cells[i - 1], cells[i], cells[i + 1]));
+    sum_ends(grid, row, first, count, sums);
 }
 
 PORTABLE void step_strip(const struct life_pass *pass, bool conway, int top, int rows, int first)
 {
     const struct life_grid grid = pass->grid; /* a copy, which no store can alias */
-    int count = MIN(STRIP_WORDS, grid.words - first);
+    int count = MIN(STRIP_WORDS, DIVIDE_UP(grid.width, 32) - first);
     uint32_t last_mask = column_mask(first + count - 1, 0, grid.width);
 
-    struct summed_row window[3];
-    struct summed_row *above = &window[0], *own = &window[1], *below = &window[2];
-    load_row(pass, top - 1, first, count, above);
-    load_row(pass, top, first, count, own);
-    for (int y = top; y < top + rows; y++) {
-        load_row(pass, y + 1, first, count, below);
-        uint32_t *restrict to = pass->to + (size_t)y * (size_t)grid.words + first;
+    /* Summing runs a row ahead, so that a vector never waits for a word that was just mended. */
+    struct sums window[4];
+    for (int i = 0; i < 3; i++)
+        sum_row(&grid, pass->from, top - 1 + i, first, count, &window[i]);
+    for (int row = 0; row < rows; row++) {
+        sum_row(&grid, pass->from, top + row + 2, first, count, &window[(row + 3) & 3]);
+        const struct sums *above = &window[row & 3], *own = &window[(row + 1) & 3],
+                          *below = &window[(row + 2) & 3];
+        ptrdiff_t start = (ptrdiff_t)(top + row) * grid.words + first;
+        const uint32_t *cells = pass->from + start;
+        uint32_t *to = pass->to + start;
+#pragma omp simd
         for (int i = 0; i < count; i++)
-            to[i] = life_next(&grid, conway, own->cells[i + 1], sum_at(above, i), sum_at(own, i),
+            to[i] = life_next(&grid, conway, cells[i], sum_at(above, i), sum_at(own, i),
                               sum_at(below, i));
         to[count - 1] &= last_mask;
-
-        struct summed_row *spare = above;
-        above = own;
-        own = below;
-        below = spare;
     }
 }
 
 void TIERED(life_step)(const struct life_pass *pass, int top, int rows)
 {
-    for (int first = 0; first < pass->grid.words; first += STRIP_WORDS) {
+    for (int first = 0; 32 * first < pass->grid.width; first += STRIP_WORDS) {
         if (pass->grid.conway)
             step_strip(pass, true, top, rows, first);
         else
@@ -83,10 +85,10 @@ void TIERED(life_step)(const struct life_pass *pass, int top, int rows)
     }
 }
 
-uint64_t TIERED(count_bits)(const uint32_t *words, size_t count)
+uint64_t TIERED(life_count)(const struct count_pass *pass)
 {
-    uint64_t bits = 0;
-    for (size_t i = 0; i < count; i++)
-        bits += (uint64_t)__builtin_popcount(words[i]);
-    return bits;
+    uint64_t cells = 0;
+    for (size_t i = pass->first; i < pass->first + pass->count; i++)
+        cells += (uint64_t)__builtin_popcount(counted_cells(pass, i));
+    return cells;
 }

@@ -4,7 +4,7 @@
 const struct tier_kernels TIERED(kernels) = {
     .ripple = TIERED(ripple),
     .life_step = TIERED(life_step),
-    .count_bits = TIERED(count_bits),
+    .life_count = TIERED(life_count),
     .glow = TIERED(glow),
     .escape = TIERED(escape),
 };

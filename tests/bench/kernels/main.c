@@ -126,14 +126,14 @@ static void bench_life(struct lane *lane, const struct rivals *rivals)
     struct plain_board plain = { side, side, LIFE_CONWAY, true, must(malloc(cells)) };
     uint8_t *got = must(malloc(bytes)), *expected = must(malloc(bytes));
     struct life *life = must(life_create(lane, side, side));
-    life_sow(life, &(struct life_soup){ 1, 0.5, { 0, 0, side, side } });
-    life_read_rows(life, 0, side, got);
-    reference_unpack(&plain, got);
+    life_sow(life, &(struct life_soup){ 1, 0.5, { 0, 0, side, side }, false });
+    life_read_rows(life, 0, 0, side, got);
+    reference_unpack(&plain, 0, got);
 
     double naive = rivals->life(&plain, CHECKED) / CHECKED;
-    reference_pack(&plain, expected);
+    reference_pack(&plain, 0, expected);
     time_life(lane, life, CHECKED);
-    life_read_rows(life, 0, side, got);
+    life_read_rows(life, 0, 0, side, got);
     require(memcmp(got, expected, bytes) == 0, "boards differ");
 
     char work[64];

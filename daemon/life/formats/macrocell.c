@@ -1,0 +1,146 @@
+/* Golly's macrocell format: a quadtree, a node to a line, with the root last. A few lines can stand
+ * for more cells than there are atoms, so the tree is measured before any of it is unfolded. */
+#include "common/number.h"
+#include "common/text.h"
+#include "daemon/life/formats/sketch.h"
+
+enum { LEAF_LEVEL = 3, LEAF_SIDE = 1 << LEAF_LEVEL, LEVEL_MAX = 61, NODES_MAX = 1 << 21 };
+
+/* A square of 2^level cells a side. Its quarters are nodes by number from 1, with 0 for an empty
+ * one; at level 1 they are the states of cells. A leaf has its cells as bits instead. */
+struct node {
+    int level;
+    uint32_t quarters[4];
+    uint64_t leaf;
+    struct bounds bounds; /* of its cells, from its own corner */
+    double runs;
+};
+
+static const struct node *node_at(const struct bytes *tree, size_t number)
+{
+    return (const struct node *)(const void *)tree->data + number - 1;
+}
+
+static size_t node_count(const struct bytes *tree)
+{
+    return tree->size / sizeof(struct node);
+}
+
+static void include(struct node *node, struct bounds part, int64_t x, int64_t y)
+{
+    if (!bounds_are_empty(part))
+        node->bounds =
+            bounds_join(node->bounds, (struct bounds){ x + part.left, y + part.top, x + part.right,
+                                                       y + part.bottom });
+}
+
+static const struct bounds one_cell = { 0, 0, 1, 1 };
+
+/* ".*$..*$***$" */
+static bool scan_leaf(const char *text, struct node *node)
+{
+    node->level = LEAF_LEVEL;
+    for (int x = 0, y = 0; *text && strchr(".*$", *text); text++) {
+        if (y == LEAF_SIDE || (x == LEAF_SIDE && *text != '$'))
+            return false;
+        if (*text == '*') {
+            node->leaf |= UINT64_C(1) << (y * LEAF_SIDE + x);
+            node->runs += x == 0 || text[-1] != '*';
+            include(node, one_cell, x, y);
+        }
+        y += *text == '$';
+        x = *text == '$' ? 0 : x + 1;
+    }
+    return line_length(text + strspn(text, " \t")) == 0;
+}
+
+/* "4 0 0 0 1" */
+static bool scan_quarters(const char *text, const struct bytes *tree, struct node *node)
+{
+    int64_t half = INT64_C(1) << (node->level - 1);
+    int64_t most = node->level == 1 ? LIFE_STATES_MAX - 1 : (int64_t)node_count(tree);
+    for (int i = 0; i < 4; i++) {
+        int64_t number;
+        if (!scan_whole(&text, &number) || number < 0 || number > most)
+            return false;
+        node->quarters[i] = (uint32_t)number;
+        const struct node *part = number && node->level > 1 ? node_at(tree, (size_t)number) : NULL;
+        if (part && part->level != node->level - 1)
+            return false;
+        if (number) {
+            include(node, part ? part->bounds : one_cell, i % 2 * half, i / 2 * half);
+            node->runs += part ? part->runs : 1;
+        }
+    }
+    return line_length(text) == 0;
+}
+
+static int read_node(struct sketch *sketch, struct bytes *tree, struct error *err)
+{
+    struct node node = { .bounds = BOUNDS_NONE };
+    const char *text = sketch->at;
+    int64_t level = 0;
+    bool leaf = strchr(".*$", *text);
+    if (!leaf && scan_whole(&text, &level) && level > LEVEL_MAX)
+        return FAIL(err, -EINVAL, "the tree is deeper than the limit of %d levels", LEVEL_MAX);
+    node.level = (int)CLAMP(level, 0, LEVEL_MAX);
+    if (leaf ? !scan_leaf(text, &node) : level < 1 || !scan_quarters(text, tree, &node))
+        return sketch_misfit(sketch, "a macrocell node made of earlier ones", err);
+    if (node_count(tree) == NODES_MAX)
+        return FAIL(err, -EINVAL, "the tree has more than the limit of %d nodes", NODES_MAX);
+    return bytes_append(tree, &node, sizeof node) < 0 ? FAIL_MEMORY(err) : 0;
+}
+
+static int unfold(struct sketch *sketch, const struct bytes *tree, const struct node *node,
+                  int64_t x, int64_t y, struct error *err)
+{
+    int r = 0;
+    for (uint64_t cells = node->leaf; r == 0 && cells; cells &= cells - 1) {
+        int bit = __builtin_ctzll(cells);
+        r = sketch_add(sketch, x + bit % LEAF_SIDE, y + bit / LEAF_SIDE, 1, 1, err);
+    }
+    int64_t half = INT64_C(1) << (node->level - 1);
+    for (int i = 0; r == 0 && i < 4 && node->runs > 0; i++) {
+        uint32_t number = node->quarters[i];
+        int64_t left = x + i % 2 * half, top = y + i / 2 * half;
+        if (number)
+            r = node->level == 1 ? sketch_add(sketch, left, top, 1, (int)number, err)
+                                 : unfold(sketch, tree, node_at(tree, number), left, top, err);
+    }
+    return r;
+}
+
+static int unfold_root(struct sketch *sketch, const struct bytes *tree, struct error *err)
+{
+    sketch->at = NULL;
+    const struct node *root = tree->size ? node_at(tree, node_count(tree)) : NULL;
+    if (!root || bounds_are_empty(root->bounds))
+        return 0;
+    sketch_add_margin(sketch, root->bounds);
+    if (sketch_check_size(sketch, err) < 0 || sketch_check_runs(root->runs, err) < 0)
+        return -EINVAL;
+
+    /* Golly's own rows count upward, which leaves the root one row below the middle. */
+    int64_t half = INT64_C(1) << (root->level - 1);
+    sketch->pattern->placed = true;
+    sketch->pattern->place_x = root->bounds.left - half;
+    sketch->pattern->place_y = root->bounds.top - half + 1;
+    return unfold(sketch, tree, root, 0, 0, err);
+}
+
+int read_macrocell(struct sketch *sketch, struct error *err)
+{
+    struct bytes tree = { 0 };
+    int r = 0;
+    for (sketch_next_line(sketch); *sketch->at; sketch_next_line(sketch)) {
+        const char *line = sketch->at += strspn(sketch->at, " \t");
+        if (text_starts_with(line, "#R"))
+            sketch_keep_rule(sketch, line + 2, line_length(line + 2));
+        else if (*line != '#' && line_length(line) > 0 && (r = read_node(sketch, &tree, err)) < 0)
+            break;
+    }
+    if (r == 0)
+        r = unfold_root(sketch, &tree, err);
+    bytes_finish(&tree);
+    return r;
+}
