@@ -36,13 +36,17 @@ static void read_comments(struct sketch *sketch)
     }
 }
 
-/* A value ends with its line or at a comma, unless that comma is the one in ":T80,60". */
+/* A value ends with its line or at a comma, unless no key follows, as in ":T80,60". */
 static size_t value_length(const char *text)
 {
     size_t length = strcspn(text, ",\r\n");
-    while (text[length] == ',' &&
-           isdigit((unsigned char)text[length + 1 + strspn(text + length + 1, " ")]))
-        length += 1 + strcspn(text + length + 1, ",\r\n");
+    while (text[length] == ',') {
+        const char *rest = text + length + 1;
+        size_t more = strcspn(rest, "=,\r\n");
+        if (rest[more] == '=' || more == strspn(rest, " \t"))
+            break;
+        length += 1 + more;
+    }
     return length;
 }
 

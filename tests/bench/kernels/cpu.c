@@ -115,7 +115,7 @@ static double logic_rate(void)
 const struct rivals cpu_rivals = {
     .frame_width = 1920,
     .frame_height = 1080,
-    .board_side = 2048,
+    .board_side = 4096,
     .fractal_height = 108,
     .radius = 100000000,
     .time_lane = time_lane,

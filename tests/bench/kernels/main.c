@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 #include "common/clock.h"
+#include "common/text.h"
 #include "tests/bench/kernels/rivals.h"
 
 enum { FRAME_RUNS = 201, JOB_RUNS = 7, NAIVE_RUNS = 3 };
@@ -241,6 +242,9 @@ int main(void)
     CPU_ZERO(&one);
     CPU_SET((size_t)sched_getcpu(), &one);
     require(sched_setaffinity(0, sizeof one, &one) == 0, "cannot keep to one core");
-    bench("cpu", &cpu_rivals);
+    /* The ceilings are those of the widest tier. */
+    for (size_t i = 0; backend_variant(i); i++)
+        if (text_starts_with(backend_variant(i), "cpu"))
+            bench(backend_variant(i), &cpu_rivals);
     return 0;
 }
