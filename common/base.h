@@ -14,6 +14,13 @@
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define UNUSED __attribute__((unused))
 
+/* From 0 to 1 as its argument is, starting and stopping gently. */
+static inline double eased(double share)
+{
+    share = CLAMP(share, 0, 1);
+    return share * share * (3 - 2 * share);
+}
+
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 

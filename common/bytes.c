@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/socket.h"
-#include "common/text.h"
-
 static const char base64_digits[] =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -98,25 +95,4 @@ int bytes_read_file(struct bytes *bytes, const char *path, size_t limit, struct 
     if (file != stdin)
         fclose(file);
     return r;
-}
-
-int bytes_pack_file(struct bytes *bytes, const char *path, struct error *err)
-{
-    struct bytes content = { 0 };
-    int r = bytes_read_file(&content, path, FILE_MAX_BYTES, err);
-    if (r == 0 && (bytes_append(bytes, BASE64_PREFIX, strlen(BASE64_PREFIX)) < 0 ||
-                   bytes_append_base64(bytes, content.data, content.size) < 0))
-        r = FAIL_MEMORY(err);
-    bytes_finish(&content);
-    return r;
-}
-
-int bytes_unpack_file(struct bytes *bytes, const char *text, struct error *err)
-{
-    int r = text_starts_with(text, BASE64_PREFIX)
-                ? bytes_decode_base64(bytes, text + strlen(BASE64_PREFIX))
-                : bytes_append(bytes, text, strlen(text));
-    if (r == -EINVAL)
-        return FAIL(err, r, "what follows \"" BASE64_PREFIX "\" is not base64");
-    return r < 0 ? FAIL_MEMORY(err) : 0;
 }

@@ -21,9 +21,3 @@ int bytes_decode_base64(struct bytes *bytes, const char *text);
 
 /* Appends a whole file, refusing one of more than `limit` bytes. "-" is standard input. */
 int bytes_read_file(struct bytes *bytes, const char *path, size_t limit, struct error *err);
-
-/* Appends a file in the form in which it travels as a parameter. */
-int bytes_pack_file(struct bytes *bytes, const char *path, struct error *err);
-
-/* Appends the content of a parameter that carries a file: packed, or as plain text. */
-int bytes_unpack_file(struct bytes *bytes, const char *text, struct error *err);

@@ -107,3 +107,38 @@ bool scan_complex(const char **text, double *re, double *im)
         return scan_real(text, im);
     return (**text != '+' && **text != '-') || scan_imaginary(text, im);
 }
+
+/* In seconds; 0 if there is none. */
+static double scan_unit(const char **text)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = { { "ms", 0.001 }, { "s", 1 },    { "sec", 1 },  { "m", 60 },
+                  { "min", 60 },   { "h", 3600 }, { "d", 86400 } };
+    size_t length = 0;
+    while (isalpha((unsigned char)(*text)[length]))
+        length++;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (strlen(units[i].name) == length && strncasecmp(*text, units[i].name, length) == 0) {
+            *text = skip_spaces(*text + length);
+            return units[i].seconds;
+        }
+    }
+    return 0;
+}
+
+bool scan_duration(const char **text, double *seconds)
+{
+    *seconds = 0;
+    for (bool first = true; first || isdigit((unsigned char)**text); first = false) {
+        double amount;
+        if (!scan_real(text, &amount))
+            return false;
+        double unit = scan_unit(text);
+        *seconds += unit > 0 ? amount * unit : amount;
+        if (unit == 0)
+            return first;
+    }
+    return true;
+}

@@ -16,3 +16,6 @@ bool scan_mark(const char **text, const char *choices);
 
 /* "RE,IM", "RE+IMi", "IMi" or "RE". */
 bool scan_complex(const char **text, double *re, double *im);
+
+/* In seconds: "90", "30s", "1.5 min", "1h30m", "500ms". */
+bool scan_duration(const char **text, double *seconds);

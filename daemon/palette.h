@@ -1,16 +1,21 @@
-/* The built-in palettes. Each runs from dark to light, so that any of them suits any picture. */
+/* Palettes: built in, or from a Fractint .map file. The built-in ones run from dark to light, so
+ * that any of them suits any picture. */
 #pragma once
 
 #include "daemon/params/types.h"
 
-enum { PALETTE_STOPS = 7 };
+enum { PALETTE_STOPS_MAX = 256 };
 
 struct palette {
-    const char *name;
-    uint32_t stops[PALETTE_STOPS]; /* 0xRRGGBB, evenly spaced */
+    const char *name; /* "" if it came from a file */
+    size_t count;
+    uint32_t stops[PALETTE_STOPS_MAX]; /* 0xRRGGBB, evenly spaced */
 };
 
-extern const struct param_type palette_type; /* const struct palette * */
+extern const struct param_type palette_type; /* struct palette: a name, or a file's content */
+
+/* What gives this palette again as a parameter. */
+json_t *palette_describe(const struct palette *palette);
 
 /* The colour at `place`, from 0 to 1. */
 uint32_t palette_colour(const struct palette *palette, double place);

@@ -45,6 +45,11 @@ const char *backend_device(const struct backend *backend)
     return backend->device;
 }
 
+bool backend_prefers_single(const struct backend *backend)
+{
+    return backend->single_gain >= 8;
+}
+
 struct lane *lane_create(struct backend *backend, enum lane_kind kind)
 {
     return backend->ops->lane_create(backend, kind);

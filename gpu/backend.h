@@ -65,6 +65,28 @@ struct ramp *ramp_create(struct lane *lane);
 void ramp_destroy(struct ramp *ramp);
 void ramp_fill(struct ramp *ramp, const uint32_t colours[RAMP_SIZE]);
 
+/* A picture in the back end's own memory, which starts black. Any lane may use it, once the lane
+ * that drew it has been waited for. */
+enum { SHEET_SIDE_MAX = 16384 };
+struct sheet;
+
+struct sheet *sheet_create(struct lane *lane, int width, int height);
+void sheet_destroy(struct sheet *sheet);
+
+/* Either gives the sheet a new size, which must be no larger than its first. The frame is for the
+ * sheet's own lane, and has no pixels that the host can reach. */
+struct frame sheet_frame(struct sheet *sheet, int width, int height);
+void sheet_write(struct sheet *sheet, const struct picture *picture);
+
+/* A sheet stretched over a whole frame, then enlarged about its middle. */
+struct layer {
+    const struct sheet *sheet;
+    double zoom; /* 1 or more */
+};
+
+/* Draws a blend of two layers: all of the first if `mix` is 0, and of the second if it is 1. */
+void layers_draw(struct layer first, struct layer second, double mix, const struct frame *frame);
+
 /* The ripple */
 
 enum { RIPPLE_SOURCES_MAX = 16 };
@@ -178,6 +200,28 @@ enum escape_output {
     ESCAPE_PIXELS,
 };
 
+enum precision { PRECISION_DOUBLE, PRECISION_SINGLE, PRECISION_DEEP };
+
+/* Whether doubles are many times slower than floats, as on most cards that are made for games. */
+bool backend_prefers_single(const struct backend *backend);
+
+/* A deep view follows each pixel's small distance from one orbit of the Mandelbrot set, that of the
+ * view's centre, which the caller works out in full precision. It starts 0, c, c^2 + c. */
+struct deep_point {
+    struct point z;
+    int shift; /* the point is z * 2^shift; this is 0 unless both parts are below 2^-900 */
+    int excess_exponent;
+    double excess; /* |z|^2 - radius^2 is excess * 2^excess_exponent */
+};
+
+struct deep_orbit;
+
+struct deep_orbit *deep_orbit_create(struct lane *lane, uint32_t capacity);
+void deep_orbit_destroy(struct deep_orbit *orbit);
+void deep_orbit_append(struct deep_orbit *orbit, const struct deep_point *points, uint32_t count);
+
+enum { FRACTAL_SAMPLES_MAX = 16 };
+
 /* z starts at the pixel's point p, and becomes z^power + c until it leaves the radius. */
 struct fractal {
     double power;
@@ -190,23 +234,42 @@ struct fractal {
 
     int width, height;
     struct point center;
-    struct point pitch; /* the size of one pixel */
+    struct point pitch;         /* the size of one pixel */
+    const struct point *points; /* if not NULL, one row of these is taken in place of a grid */
+
+    enum precision precision;
+    /* For PRECISION_DEEP: the pitch is to be multiplied by 2^pitch_exponent, and the orbit has
+     * left a radius of 4 or else has `iterations` + 2 points. */
+    int pitch_exponent;
+    const struct deep_orbit *orbit;
+
     enum escape_output output;
-    bool banded; /* pixels are coloured by the whole count, not the continuous one */
+    /* For ESCAPE_PIXELS. */
+    bool banded;       /* they are coloured by the whole count, not the continuous one */
+    double dark_count; /* the count at which the ramp starts */
+    int samples;       /* if above 1, each is the mean of so many each way, in linear light */
 };
 
 struct escape;
 
-/* `result` has room for every pixel. `ramp` is used for ESCAPE_PIXELS only. Both must outlive the
- * computation. */
+/* `result` has room for every pixel. `ramp` is used for ESCAPE_PIXELS only. They and the orbit must
+ * outlive the computation. */
 struct escape *escape_create(struct lane *lane, const struct fractal *fractal,
                              const struct ramp *ramp, void *result);
+/* Likewise, for pixels that stay on a sheet. */
+struct escape *escape_create_on(struct lane *lane, const struct fractal *fractal,
+                                const struct ramp *ramp, struct sheet *sheet);
 void escape_destroy(struct escape *escape);
 size_t escape_value_bytes(enum escape_output output);
+/* It includes a deep view's orbit. */
 size_t escape_memory_bytes(const struct backend *backend, const struct fractal *fractal);
 
 /* Does one slice and returns the share that is done, which is 1 only at the end. */
 double escape_advance(struct escape *escape);
+
+/* Draws the Julia set of z^2 + c in one go, quickly and in single precision. The frame's shorter
+ * side is `span` long. */
+void julia_draw(struct point c, double span, const struct ramp *ramp, const struct frame *frame);
 
 /* Lattice points in a circle */
 
@@ -216,9 +279,33 @@ struct lattice;
 
 struct lattice *lattice_create(struct lane *lane, int64_t radius);
 void lattice_destroy(struct lattice *lattice);
+void lattice_restart(struct lattice *lattice, int64_t radius);
 
 /* Does one slice and returns the share that is done, which is 1 only at the end. */
 double lattice_advance(struct lattice *lattice);
 
 /* At the end: the number of integer points with x^2 + y^2 <= radius^2. */
 uint128_t lattice_count(const struct lattice *lattice);
+
+/* A poster of a circle on its lattice, with captions. Lengths are in pixels. */
+
+enum { GLYPH_WIDTH = 40, GLYPH_HEIGHT = 80, CAPTION_GLYPHS_MAX = 52, CAPTIONS_MAX = 7 };
+
+struct caption {
+    float x, y, height; /* of the glyphs' boxes */
+    int length, bright; /* glyphs: in all, and at the start that stand out */
+    uint8_t glyphs[CAPTION_GLYPHS_MAX];
+};
+
+struct poster {
+    float x, y, radius;
+    float spacing; /* from dot to dot */
+    float lesser;  /* from 0 to 1: the size of dots in an odd row or column, beside the others */
+    float dot_radius;
+    struct caption captions[CAPTIONS_MAX];
+};
+
+/* The font has its glyphs one below another. Each value is a float: how far inside a stroke that
+ * place is, as a share of the glyph's height. */
+void poster_draw(const struct poster *poster, const struct sheet *font, const struct ramp *ramp,
+                 const struct frame *frame);

@@ -5,6 +5,8 @@
  * long, however high the iteration limit, and none idles beside a slow neighbour for long either.
  */
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "gpu/ops.h"
 
@@ -12,13 +14,19 @@ enum { STEPS_MIN = 2 * ESCAPE_BLOCK };
 
 struct escape {
     struct lane *lane;
+    struct leap_pass leaps;  /* the next one; `count` is 0 once a deep view has them all */
     struct escape_pass pass; /* the next one; `count` is 0 once the tile is computed */
     struct orbit *lists[2];
+    struct point *points;
+    uint32_t *resolved; /* the tile's pixels, if they are made of several samples */
+
     char *result;
+    uint32_t *sheet_pixels; /* in place of `result` */
     size_t total_pixels;
     size_t tile_capacity;
     size_t tile_pixels;
-    size_t delivered; /* pixels of this tile that are in `result` */
+    size_t delivered;     /* pixels of this tile that are in `result` */
+    size_t readied_bytes; /* of `result` */
 };
 
 size_t escape_value_bytes(enum escape_output output)
@@ -54,20 +62,55 @@ static double slice_iterations(const struct backend *backend, const struct fract
     double cost = map.exponent == 2 ? 1 : 2;
     if (!escape_is_tuned(map) || !never_returns(fractal))
         cost = map.whole ? 16 : 80;
+    if (fractal->precision == PRECISION_DEEP)
+        cost = 16;
+    if (fractal->precision == PRECISION_SINGLE)
+        cost /= backend->single_gain;
     return backend->escape_rate * SLICE_SECONDS / cost;
+}
+
+static size_t samples_each(const struct fractal *fractal)
+{
+    size_t side = (size_t)MAX(fractal->samples, 1);
+    return side * side;
 }
 
 static size_t tile_capacity(const struct backend *backend, const struct fractal *fractal)
 {
     size_t affordable = (size_t)(slice_iterations(backend, fractal) / STEPS_MIN);
-    return MIN(CLAMP(affordable, 1, backend->escape_tile),
-               (size_t)fractal->width * (size_t)fractal->height);
+    return CLAMP(MIN(affordable, backend->escape_tile) / samples_each(fractal), 1,
+                 (size_t)fractal->width * (size_t)fractal->height);
+}
+
+/* Each level has half as many as the one below. */
+static size_t leap_bytes(size_t steps)
+{
+    return (2 * (steps >> LEAP_LEVEL_MIN) + 1) * sizeof(struct leap);
 }
 
 size_t escape_memory_bytes(const struct backend *backend, const struct fractal *fractal)
 {
-    return tile_capacity(backend, fractal) *
-           (2 * sizeof(struct orbit) + escape_value_bytes(fractal->output));
+    size_t sample_bytes = 2 * sizeof(struct orbit) + escape_value_bytes(fractal->output);
+    size_t bytes = tile_capacity(backend, fractal) * samples_each(fractal) * sample_bytes;
+    if (fractal->points)
+        bytes += (size_t)fractal->width * sizeof *fractal->points;
+    if (fractal->precision == PRECISION_DEEP)
+        bytes += fractal->iterations * sizeof(struct deep_point) + leap_bytes(fractal->iterations);
+    return bytes;
+}
+
+struct escape_pass escape_pass_for(const struct fractal *fractal, const struct ramp *ramp)
+{
+    bool mandelbrot = fractal->power == 2 && !fractal->fold && !fractal->conjugate &&
+                      !fractal->julia && fractal->c_scale.re == 1 && fractal->c_scale.im == 1;
+    return (struct escape_pass){
+        .fractal = *fractal,
+        .map = map_of(fractal),
+        .limit = fractal->radius * fractal->radius,
+        .never_returns = never_returns(fractal),
+        .has_bulbs = mandelbrot && never_returns(fractal),
+        .ramp = ramp ? ramp->colours : NULL,
+    };
 }
 
 static void start_tile(struct escape *escape, size_t first_pixel)
@@ -77,9 +120,71 @@ static void start_tile(struct escape *escape, size_t first_pixel)
 
     struct escape_pass *pass = &escape->pass;
     pass->first_pixel = (uint32_t)first_pixel;
-    pass->count = (uint32_t)escape->tile_pixels;
+    pass->count = (uint32_t)(escape->tile_pixels * samples_each(&pass->fractal));
     pass->orbits = NULL;
     pass->from = 0;
+}
+
+/* Moves on to the leaps that come after those in the pass. */
+static void plan_leaps(struct escape *escape)
+{
+    enum { BAND_BYTES_A_LEAP = 256 }; /* which take about as long to move as a leap does to build */
+    struct leap_pass *pass = &escape->leaps;
+    pass->first += pass->count;
+    if (pass->first == leap_count(&pass->tables, pass->level)) {
+        pass->level_start += pass->first;
+        pass->level++;
+        pass->first = 0;
+    }
+    pass->count = (uint32_t)MIN(leap_count(&pass->tables, pass->level) - pass->first,
+                                escape->lane->backend->band_bytes / BAND_BYTES_A_LEAP);
+}
+
+static bool prepare_deep(struct escape *escape)
+{
+    const struct fractal *fractal = &escape->pass.fractal;
+    uint32_t last = MIN(fractal->orbit->count - 1, fractal->iterations + 1);
+    struct leap *leaps = escape->lane->ops->allocate(escape->lane, leap_bytes(last), false);
+    escape->pass.tables = (struct deep_tables){ fractal->orbit->points, last, leaps };
+    double farthest =
+        hypot(fractal->width * fractal->pitch.re, fractal->height * fractal->pitch.im) / 2;
+    escape->leaps = (struct leap_pass){
+        .tables = escape->pass.tables,
+        .farthest = scaled_real(farthest, fractal->pitch_exponent),
+        .level = LEAP_LEVEL_MIN,
+    };
+    plan_leaps(escape);
+    return leaps != NULL;
+}
+
+static bool prepare_points(struct escape *escape)
+{
+    struct lane *lane = escape->lane;
+    struct fractal *fractal = &escape->pass.fractal;
+    size_t bytes = escape->total_pixels * sizeof *escape->points;
+    escape->points = lane->ops->allocate(lane, bytes, false);
+    if (escape->points)
+        lane->ops->upload(lane, escape->points, fractal->points, bytes);
+    fractal->points = escape->points;
+    return escape->points != NULL;
+}
+
+static bool prepare(struct escape *escape)
+{
+    struct lane *lane = escape->lane;
+    const struct fractal *fractal = &escape->pass.fractal;
+    size_t samples = escape->tile_capacity * samples_each(fractal);
+    escape->pass.values =
+        lane->ops->allocate(lane, samples * escape_value_bytes(fractal->output), false);
+    for (size_t i = 0; i < COUNT_OF(escape->lists); i++)
+        escape->lists[i] = lane->ops->allocate(lane, samples * sizeof(struct orbit), false);
+    if (fractal->samples > 1)
+        escape->resolved =
+            lane->ops->allocate(lane, escape->tile_capacity * sizeof(uint32_t), false);
+    return escape->pass.values && escape->lists[0] && escape->lists[1] &&
+           (fractal->samples <= 1 || escape->resolved) &&
+           (!fractal->points || prepare_points(escape)) &&
+           (fractal->precision != PRECISION_DEEP || prepare_deep(escape));
 }
 
 struct escape *escape_create(struct lane *lane, const struct fractal *fractal,
@@ -88,28 +193,14 @@ struct escape *escape_create(struct lane *lane, const struct fractal *fractal,
     struct escape *escape = malloc(sizeof *escape);
     if (!escape)
         return NULL;
-
-    size_t capacity = tile_capacity(lane->backend, fractal);
-    bool mandelbrot = fractal->power == 2 && !fractal->fold && !fractal->conjugate &&
-                      !fractal->julia && fractal->c_scale.re == 1 && fractal->c_scale.im == 1;
     *escape = (struct escape){
         .lane = lane,
+        .pass = escape_pass_for(fractal, ramp),
         .result = result,
         .total_pixels = (size_t)fractal->width * (size_t)fractal->height,
-        .tile_capacity = capacity,
+        .tile_capacity = tile_capacity(lane->backend, fractal),
     };
-    escape->pass = (struct escape_pass){
-        .fractal = *fractal,
-        .map = map_of(fractal),
-        .limit = fractal->radius * fractal->radius,
-        .never_returns = never_returns(fractal),
-        .has_bulbs = mandelbrot && never_returns(fractal),
-        .ramp = ramp ? ramp->colours : NULL,
-        .values = lane->ops->allocate(lane, capacity * escape_value_bytes(fractal->output), false),
-    };
-    for (size_t i = 0; i < COUNT_OF(escape->lists); i++)
-        escape->lists[i] = lane->ops->allocate(lane, capacity * sizeof(struct orbit), false);
-    if (!escape->pass.values || !escape->lists[0] || !escape->lists[1]) {
+    if (!prepare(escape)) {
         escape_destroy(escape);
         return NULL;
     }
@@ -117,15 +208,51 @@ struct escape *escape_create(struct lane *lane, const struct fractal *fractal,
     return escape;
 }
 
+struct escape *escape_create_on(struct lane *lane, const struct fractal *fractal,
+                                const struct ramp *ramp, struct sheet *sheet)
+{
+    struct escape *escape = escape_create(lane, fractal, ramp, NULL);
+    struct frame frame = sheet_frame(sheet, fractal->width, fractal->height);
+    if (escape)
+        escape->sheet_pixels = frame_begin(&frame);
+    return escape;
+}
+
 void escape_destroy(struct escape *escape)
 {
     if (!escape)
         return;
-    struct lane *lane = escape->lane;
-    lane->ops->release(lane, escape->pass.values);
-    lane->ops->release(lane, escape->lists[0]);
-    lane->ops->release(lane, escape->lists[1]);
+    void *const memories[] = { escape->pass.values, escape->lists[0], escape->lists[1],
+                               escape->points,      escape->resolved, escape->pass.tables.leaps };
+    for (size_t i = 0; i < COUNT_OF(memories); i++)
+        escape->lane->ops->release(escape->lane, memories[i]);
     free(escape);
+}
+
+/* Giving the result its pages can take as long as computing it, so it is done while the device is
+ * at work. If the system cannot, they come later, as they are written. */
+static void ready_result(struct escape *escape)
+{
+    size_t unit = escape_value_bytes(escape->pass.fractal.output);
+    size_t wanted = (escape->pass.first_pixel + escape->tile_pixels) * unit;
+    size_t bytes = MIN(wanted - escape->readied_bytes, escape->lane->backend->band_bytes / 2);
+    char *start = escape->result + escape->readied_bytes;
+    size_t into_page = (uintptr_t)start % (size_t)getpagesize();
+    if (bytes > 0)
+        madvise(start - into_page, into_page + bytes, MADV_POPULATE_WRITE);
+    escape->readied_bytes += bytes;
+}
+
+static void resolve(const struct escape *escape)
+{
+    const struct escape_pass *pass = &escape->pass;
+    uint32_t *pixels =
+        escape->sheet_pixels ? escape->sheet_pixels + pass->first_pixel : escape->resolved;
+    if (pixels)
+        escape->lane->ops->resolve(
+            escape->lane,
+            &(struct resolve_pass){ pass->values, pixels, (uint32_t)escape->tile_pixels,
+                                    (uint32_t)samples_each(&pass->fractal) });
 }
 
 static void iterate(struct escape *escape)
@@ -138,25 +265,41 @@ static void iterate(struct escape *escape)
 
     pass->until = (uint32_t)MIN(pass->from + steps, pass->fractal.iterations);
     pass->survivors = escape->lists[pass->orbits == escape->lists[0]];
-    pass->count = lane->ops->escape(lane, pass);
+    lane->ops->escape(lane, pass);
+    if (escape->result)
+        ready_result(escape);
+    pass->count = lane->ops->escape_survivors(lane);
     pass->orbits = pass->survivors;
     pass->from = pass->until;
+    if (pass->count == 0)
+        resolve(escape);
 }
 
 static void deliver(struct escape *escape)
 {
     struct lane *lane = escape->lane;
     const struct escape_pass *pass = &escape->pass;
+    if (!escape->result) {
+        lane_wait(lane);
+        escape->delivered = escape->tile_pixels;
+        return;
+    }
+    const char *values = escape->resolved ? (const void *)escape->resolved : pass->values;
     size_t unit = escape_value_bytes(pass->fractal.output);
     size_t pixels = MIN(escape->tile_pixels - escape->delivered, lane->backend->band_bytes / unit);
     lane->ops->download(lane, escape->result + (pass->first_pixel + escape->delivered) * unit,
-                        (const char *)pass->values + escape->delivered * unit, pixels * unit);
+                        values + escape->delivered * unit, pixels * unit);
     escape->delivered += pixels;
 }
 
 double escape_advance(struct escape *escape)
 {
     const struct escape_pass *pass = &escape->pass;
+    if (escape->leaps.count > 0) {
+        escape->lane->ops->leaps(escape->lane, &escape->leaps);
+        plan_leaps(escape);
+        return 0;
+    }
     if (pass->count > 0)
         iterate(escape);
     else
@@ -169,6 +312,7 @@ double escape_advance(struct escape *escape)
         start_tile(escape, tile_end);
         return (double)tile_end / (double)(escape->total_pixels + 1);
     }
-    double unfinished = pass->count * (1 - (double)pass->from / pass->fractal.iterations);
+    double unfinished = pass->count / (double)samples_each(&pass->fractal) *
+                        (1 - (double)pass->from / pass->fractal.iterations);
     return ((double)tile_end - unfinished) / (double)(escape->total_pixels + 1);
 }

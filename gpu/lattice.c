@@ -18,15 +18,20 @@ struct lattice *lattice_create(struct lane *lane, int64_t radius)
     if (!lattice)
         return NULL;
     lattice->lane = lane;
-    lattice->slice_arcs = (double)lane->backend->lattice_breadth;
+    lattice_restart(lattice, radius);
+    return lattice;
+}
 
+void lattice_restart(struct lattice *lattice, int64_t radius)
+{
+    struct lane *lane = lattice->lane;
+    *lattice = (struct lattice){ lane, .slice_arcs = (double)lane->backend->lattice_breadth };
     struct lattice_pass *pass = &lattice->pass;
     pass->radius = radius;
     pass->diagonal = floor_sqrt(wide_square(radius) / 2);
     /* Hull vertices lie about cbrt(radius) columns apart, so every arc is similar work. */
     pass->arc_columns = 128 * (int64_t)cbrt((double)radius);
     lattice->total_arcs = DIVIDE_UP(pass->diagonal, pass->arc_columns);
-    return lattice;
 }
 
 void lattice_destroy(struct lattice *lattice)

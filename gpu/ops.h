@@ -5,8 +5,11 @@
 #include "gpu/backend.h"
 #include "gpu/maths/escape.h"
 #include "gpu/maths/glow.h"
+#include "gpu/maths/julia.h"
 #include "gpu/maths/lattice.h"
+#include "gpu/maths/layers.h"
 #include "gpu/maths/life.h"
+#include "gpu/maths/poster.h"
 #include "gpu/maths/ripple.h"
 #include "gpu/maths/soup.h"
 
@@ -21,6 +24,7 @@ struct backend {
 
     size_t band_bytes;      /* what it fills, counts or hands over in a slice */
     double escape_rate;     /* iterations of z^2 + c a second, roughly */
+    double single_gain;     /* how many times faster they are in single precision */
     size_t escape_breadth;  /* orbits that keep it busy: fewer take just as long */
     size_t escape_tile;     /* the most pixels to have under way */
     size_t lattice_breadth; /* arcs that keep it busy */
@@ -34,6 +38,25 @@ struct lane {
 struct ramp {
     struct lane *lane;
     uint32_t *colours;
+};
+
+/* A sheet's has no `host`, and what is drawn stays in `staging`. */
+struct target {
+    struct lane *lane;
+    char *host;
+    char *mapped;      /* the same memory as kernels see it, or NULL */
+    uint32_t *staging; /* one frame of the back end's memory, if it is not mapped */
+};
+
+struct sheet {
+    struct target target;
+    int width, height;
+};
+
+struct deep_orbit {
+    struct lane *lane;
+    struct deep_point *points;
+    uint32_t count;
 };
 
 /* Pointers are to the back end's own memory unless they are called `host`. */
@@ -65,8 +88,14 @@ struct backend_ops {
     void (*life_decay)(struct lane *lane, const struct decay_pass *pass);
     uint64_t (*life_count)(struct lane *lane, const struct count_pass *pass);
     void (*glow)(struct lane *lane, const struct glow_pass *pass);
-    /* Returns the number of orbits that it left in `pass->survivors`. */
-    uint32_t (*escape)(struct lane *lane, const struct escape_pass *pass);
+    void (*layers)(struct lane *lane, const struct layers_pass *pass);
+    void (*julia)(struct lane *lane, const struct julia_pass *pass);
+    void (*poster)(struct lane *lane, const struct poster_pass *pass);
+    void (*escape)(struct lane *lane, const struct escape_pass *pass);
+    /* Must follow each `escape`: returns the number of orbits that it left in `survivors`. */
+    uint32_t (*escape_survivors)(struct lane *lane);
+    void (*leaps)(struct lane *lane, const struct leap_pass *pass);
+    void (*resolve)(struct lane *lane, const struct resolve_pass *pass);
     /* Returns the sum of the arcs' columns. */
     uint128_t (*lattice)(struct lane *lane, const struct lattice_pass *pass);
 };
@@ -80,3 +109,6 @@ const char *cpu_variant(size_t index);
 /* Where a kernel should draw a frame, and what must follow once it has been started. */
 uint32_t *frame_begin(const struct frame *frame);
 void frame_end(const struct frame *frame);
+
+/* The first pass of a fractal, short of its memory and its extent. */
+struct escape_pass escape_pass_for(const struct fractal *fractal, const struct ramp *ramp);

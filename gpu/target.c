@@ -3,13 +3,6 @@
 
 #include "gpu/ops.h"
 
-struct target {
-    struct lane *lane;
-    char *host;
-    char *mapped;      /* the same memory as kernels see it, or NULL */
-    uint32_t *staging; /* one frame of the back end's memory, if it is not mapped */
-};
-
 struct target *target_create(struct lane *lane, void *memory, size_t bytes, size_t frame_bytes)
 {
     struct target *target = malloc(sizeof *target);
@@ -56,7 +49,7 @@ void frame_end(const struct frame *frame)
 {
     const struct target *target = frame->target;
     const struct picture *picture = &frame->picture;
-    if (target->staging)
+    if (target->staging && target->host)
         target->lane->ops->download(target->lane, picture->pixels, target->staging,
                                     picture_bytes(picture->width, picture->height));
 }

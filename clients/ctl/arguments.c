@@ -14,17 +14,23 @@ static const char help[] =
     "  snapshot STREAM -o FILE.png|.npy   save a stream's newest frame\n"
     "  set STREAM KEY=VALUE...            change a stream; KEY= restores a default\n"
     "  pause STREAM, resume STREAM\n"
+    "  next STREAM                        move a playlist or a zoom on\n"
     "  jobs, cancel ID                    list the running jobs, or end one\n"
     "\n"
     "  fractal [KIND]     mandelbrot, tricorn, burning-ship, multibrot, multicorn or julia\n"
     "    --center RE,IM  --span HEIGHT    the view; or --corners RE0,IM0,RE1,IM1\n"
-    "    --size WxH  --iterations N       default: 1920x1080, 1000\n"
+    "    --location FILE.png|.kfr         the view of a saved picture or location\n"
+    "    --points FILE                    a count for each line of RE,IM, in place of a grid\n"
+    "    --size WxH  --iterations N       default: 1920x1080, and as suits the view\n"
     "    --power D  --c RE,IM             the exponent, and a Julia set's constant\n"
     "    --c-scale A,B  --radius R        factors for the added point; the escape radius\n"
-    "    --values counts|log|smooth  --palette NAME  --precision auto|double\n"
-    "    -o FILE.png|.npy  --show[=STREAM]    with neither, it draws in the terminal\n"
+    "    --values counts|log|smooth  --precision auto|single|double|deep\n"
+    "    --palette NAME|FILE.map  --samples N    the colours; N x N samples in each pixel\n"
+    "    -o FILE.png|.npy  --show[=STREAM] [--for 30s]    with neither, it draws here\n"
     "\n"
     "  pi [--radius R]    count the lattice points in a circle, and bound pi (default: 1e9)\n"
+    "    --show[=STREAM] [--for 30s]      show the circle growing\n"
+    "  pi --digits N      print pi to N decimals, up to 1e6\n"
     "\n"
     "  life run [PATTERN] run a pattern file (- is standard input), or else a soup\n"
     "    --board WxH  --generations N     default: 1024x1024, 100\n"
@@ -39,9 +45,9 @@ static const char help[] =
     "                     shimmer/INSTANCE.sock in $XDG_RUNTIME_DIR or /run)\n";
 
 static const struct command *const commands[] = {
-    &status_command, &snapshot_command, &set_command,       &pause_command,
-    &resume_command, &jobs_command,     &cancel_command,    &fractal_command,
-    &pi_command,     &life_run_command, &life_load_command, &life_save_command,
+    &status_command,   &snapshot_command,  &set_command,       &pause_command,   &resume_command,
+    &next_command,     &jobs_command,      &cancel_command,    &fractal_command, &pi_command,
+    &life_run_command, &life_load_command, &life_save_command,
 };
 
 enum { FLAGS_MAX = 64, FIELD_SIZE = 32 };

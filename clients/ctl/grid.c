@@ -9,7 +9,8 @@ static const struct grid_type types[] = {
     { "uint16", 16, "<u2" }, { "uint32", 32, "<u4" }, { "float64", 64, "<f8" },
 };
 
-const struct grid_type *const pixel_grid = &types[0], *const cell_grid = &types[1];
+const struct grid_type *const pixel_grid = &types[0], *const cell_grid = &types[1],
+                              *const real_grid = &types[5];
 
 static const struct grid_type *find_type(const char *name)
 {
@@ -49,4 +50,15 @@ void grid_finish(struct grid *grid)
 {
     if (grid->data)
         munmap((void *)grid->data, grid->stride_bytes * (size_t)grid->height);
+}
+
+double grid_number(const struct grid *grid, int x)
+{
+    union {
+        uint64_t whole;
+        double real;
+    } value = { 0 };
+    size_t bytes = grid->type->bits / 8;
+    memcpy(&value, grid->data + (size_t)x * bytes, bytes);
+    return grid->type == real_grid ? value.real : (double)value.whole;
 }

@@ -11,7 +11,7 @@ struct grid_type {
     const char *numpy; /* the dtype of one number */
 };
 
-extern const struct grid_type *const pixel_grid, *const cell_grid;
+extern const struct grid_type *const pixel_grid, *const cell_grid, *const real_grid;
 
 struct grid {
     const struct grid_type *type;
@@ -23,6 +23,9 @@ struct grid {
 /* `description` is the reply's "data". The descriptor stays the caller's. */
 int grid_map(struct grid *grid, json_t *description, int fd, struct error *err);
 void grid_finish(struct grid *grid);
+
+/* A value from the first row of a grid of numbers. */
+double grid_number(const struct grid *grid, int x);
 
 static inline const uint8_t *grid_row(const struct grid *grid, int y)
 {

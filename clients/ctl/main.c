@@ -33,6 +33,8 @@ static int deliver(const struct invocation *invocation, const struct reply *repl
     int r = 0;
     if (request->output.format)
         r = output_write(&request->output, &reply->grid, reply->fields, err);
+    if (request->json && invocation->command->extend_json)
+        invocation->command->extend_json(request, reply);
     if (r == 0 && request->json)
         print_json(reply->fields);
     else if (r == 0 && invocation->command->print)
@@ -59,8 +61,9 @@ static int run(struct invocation *invocation, struct error *err)
         .parameters = request->parameters,
         .is_job = command->is_job,
     };
-    struct reply reply;
-    r = varlink_call(&call, &reply, err);
+    struct reply reply = { .fields = command->answer ? command->answer(request) : NULL };
+    if (!reply.fields)
+        r = varlink_call(&call, &reply, err);
     if (r == 0)
         r = deliver(invocation, &reply, err);
     reply_finish(&reply);

@@ -4,14 +4,19 @@
 
 enum { PREAMBLE_BYTES = 10, HEADER_BYTES = 128 }; /* the data starts at a multiple of 64 */
 
-static void write_header(FILE *file, const struct grid *grid)
+static void write_header(FILE *file, const struct grid *grid, bool is_list)
 {
     enum { TEXT_BYTES = HEADER_BYTES - PREAMBLE_BYTES };
     static const uint8_t preamble[PREAMBLE_BYTES] = { 0x93, 'N', 'U', 'M',       'P',
                                                       'Y',  1,   0,   TEXT_BYTES };
-    char text[TEXT_BYTES];
-    snprintf(text, sizeof text, "{'descr': '%s', 'fortran_order': False, 'shape': (%d, %d%s), }",
-             grid->type->numpy, grid->height, grid->width, grid->type == pixel_grid ? ", 4" : "");
+    char text[TEXT_BYTES], shape[32];
+    if (is_list)
+        snprintf(shape, sizeof shape, "%d,", grid->width);
+    else
+        snprintf(shape, sizeof shape, "%d, %d%s", grid->height, grid->width,
+                 grid->type == pixel_grid ? ", 4" : "");
+    snprintf(text, sizeof text, "{'descr': '%s', 'fortran_order': False, 'shape': (%s), }",
+             grid->type->numpy, shape);
     fwrite(preamble, 1, sizeof preamble, file);
     fprintf(file, "%-*s\n", TEXT_BYTES - 1, text);
 }
@@ -31,9 +36,9 @@ static bool write_cells(FILE *file, const struct grid *grid)
     return true;
 }
 
-bool write_npy(FILE *file, const struct grid *grid, UNUSED json_t *reply)
+bool write_npy(FILE *file, const struct grid *grid, json_t *reply)
 {
-    write_header(file, grid);
+    write_header(file, grid, json_object_get(reply, "points") != NULL);
     if (grid->type == cell_grid)
         return write_cells(file, grid);
     for (int y = 0; y < grid->height && !ferror(file); y++)

@@ -1,7 +1,9 @@
 #include <png.h>
+#include <stdlib.h>
 
 #include "clients/ctl/fields.h"
 #include "clients/ctl/formats.h"
+#include "common/parcel.h"
 
 /* zlib's usual level takes much longer, for a file that is little smaller. */
 enum { COMPRESSION_LEVEL = 3 };
@@ -24,7 +26,7 @@ static void set_state_greys(png_structp png, png_infop info, int states)
 }
 
 static void write_image(png_structp png, png_infop info, const struct grid *grid,
-                        const json_t *reply)
+                        const json_t *reply, char *request)
 {
     bool bits = grid->type == cell_grid, pixels = grid->type == pixel_grid;
     int colours = pixels ? PNG_COLOR_TYPE_RGB : bits ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_PALETTE;
@@ -35,6 +37,13 @@ static void write_image(png_structp png, png_infop info, const struct grid *grid
                  PNG_FILTER_TYPE_DEFAULT);
     if (colours == PNG_COLOR_TYPE_PALETTE)
         set_state_greys(png, info, (int)whole_field(reply, "states"));
+    char keyword[] = PNG_REQUEST_KEYWORD;
+    if (request)
+        png_set_text(png, info,
+                     &(png_text){ .compression = PNG_TEXT_COMPRESSION_NONE,
+                                  .key = keyword,
+                                  .text = request },
+                     1);
     png_write_info(png, info);
     if (bits)
         png_set_packswap(png);
@@ -48,12 +57,12 @@ static void write_image(png_structp png, png_infop info, const struct grid *grid
 }
 
 static bool try_writing(png_structp png, png_infop info, FILE *file, const struct grid *grid,
-                        const json_t *reply)
+                        const json_t *reply, char *request)
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_init_io(png, file);
-    write_image(png, info, grid, reply);
+    write_image(png, info, grid, reply, request);
     return true;
 }
 
@@ -61,7 +70,9 @@ bool write_png(FILE *file, const struct grid *grid, json_t *reply)
 {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, NULL);
     png_infop info = png_create_info_struct(png);
-    bool written = info && try_writing(png, info, file, grid, reply);
+    char *request = json_dumps(json_object_get(reply, "request"), JSON_ENSURE_ASCII);
+    bool written = info && try_writing(png, info, file, grid, reply, request);
+    free(request);
     png_destroy_write_struct(&png, &info);
     return written;
 }

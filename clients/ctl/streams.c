@@ -5,6 +5,7 @@
 #include "clients/ctl/command.h"
 #include "clients/ctl/fields.h"
 #include "common/cli.h"
+#include "common/parcel.h"
 
 static void print_streams(const json_t *streams)
 {
@@ -14,18 +15,21 @@ static void print_streams(const json_t *streams)
     json_array_foreach(streams, i, stream)
         name_width = MAX(name_width, (int)strlen(text_field(stream, "name")));
 
-    printf("%-*s  %-7s %-8s %9s %6s %10s %7s %8s  %s\n", name_width, "STREAM", "SCENE", "STATE",
+    printf("%-*s  %-8s %-8s %9s %6s %10s %7s %8s  %s\n", name_width, "STREAM", "SCENE", "STATE",
            "SIZE", "FPS", "FRAMES", "MISSED", "MS/FRAME", "STEP");
     json_array_foreach(streams, i, stream) {
         char size[48];
         snprintf(size, sizeof size, "%lldx%lld", whole_field(stream, "width"),
                  whole_field(stream, "height"));
-        printf("%-*s  %-7s %-8s %9s %6g %10lld %7lld %8.2f  %.0f%s\n", name_width,
+        printf("%-*s  %-8s %-8s %9s %6g %10lld %7lld %8.2f  %.0f", name_width,
                text_field(stream, "name"), text_field(stream, "scene"), text_field(stream, "state"),
                size, real_field(stream, "fps"), whole_field(stream, "frames"),
                whole_field(stream, "missed"), real_field(stream, "frame_ms"),
-               real_field(stream, "step"),
-               json_is_true(json_object_get(stream, "staged")) ? "  (by a staged copy)" : "");
+               real_field(stream, "step"));
+        const char *showing = text_field(stream, "showing");
+        if (*showing && strcmp(showing, text_field(stream, "scene")) != 0)
+            printf(" of %s", showing);
+        puts(json_is_true(json_object_get(stream, "staged")) ? "  (by a staged copy)" : "");
     }
 }
 
@@ -65,6 +69,21 @@ const struct command snapshot_command = {
     .print = print_snapshot,
 };
 
+/* The files' names are parted by commas. */
+static int attach_locations(json_t *values, char *paths, struct error *err)
+{
+    json_t *list = json_array();
+    int r = json_object_set_new(values, "locations", list) < 0 ? FAIL_MEMORY(err) : 0;
+    for (const char *path; r == 0 && (path = strsep(&paths, ","));) {
+        struct bytes packed = { 0 };
+        r = parcel_pack(&packed, path, err);
+        if (r == 0 && json_array_append_new(list, json_string(packed.data)) < 0)
+            r = FAIL_MEMORY(err);
+        bytes_finish(&packed);
+    }
+    return r;
+}
+
 static int prepare_set(struct request *request, struct error *err)
 {
     json_t *values = json_object();
@@ -75,9 +94,11 @@ static int prepare_set(struct request *request, struct error *err)
         if (!value || value == key)
             cli_refuse("\"%.40s\" is not KEY=VALUE; write it as in speed=2, with no spaces", key);
         *value++ = '\0';
-        if (strcmp(key, "pattern") != 0 || !*value)
+        if (!parcel_is_named(key, value))
             set_text(values, key, value);
-        else if (request_attach_file(request, values, key, value, err) < 0)
+        else if ((strcmp(key, "locations") == 0
+                      ? attach_locations(values, value, err)
+                      : request_attach_file(request, values, key, value, err)) < 0)
             return -EIO;
     }
     return request_name_stream(request, err);
@@ -90,3 +111,6 @@ const struct command pause_command = { "pause", "Pause", "STREAM",
                                        1,       1,       .prepare = request_name_stream };
 const struct command resume_command = { "resume", "Resume", "STREAM",
                                         1,        1,        .prepare = request_name_stream };
+const struct command next_command = {
+    "next", "Next", "STREAM", 1, 1, .prepare = request_name_stream
+};

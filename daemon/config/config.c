@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/parcel.h"
 #include "daemon/config/syntax.h"
 
 #define CONFIG_MAX_BYTES MIB
@@ -46,24 +47,37 @@ static int line_of(const config_setting_t *group, const struct error *err)
     return (int)config_setting_source_line(member ? member : group);
 }
 
-/* Swaps a pattern's path, which starts from the configuration's folder, for its content. */
-static int embed_pattern(const struct loader *loader, json_t *stream, struct error *err)
+/* Swaps a file's path, which starts from the configuration's folder, for its content. */
+static int embed_file(const struct loader *loader, json_t *value, struct error *err)
 {
-    const char *name = json_string_value(json_object_get(stream, "pattern"));
-    if (!name)
-        return 0;
     char path[PATH_MAX];
-    const char *slash = strrchr(loader->path, '/');
+    const char *name = json_string_value(value), *slash = strrchr(loader->path, '/');
     int folder = slash && name[0] != '/' ? (int)(slash + 1 - loader->path) : 0;
     snprintf(path, sizeof path, "%.*s%s", folder, loader->path, name);
 
     struct bytes packed = { 0 };
-    int r = bytes_pack_file(&packed, path, err);
-    if (r == 0 && json_object_set_new(stream, "pattern", json_string(packed.data)) < 0)
+    int r = parcel_pack(&packed, path, err);
+    if (r == 0 && json_string_set(value, packed.data) < 0)
         r = FAIL_MEMORY(err);
-    if (r < 0)
-        error_blame(err, "pattern");
     bytes_finish(&packed);
+    return r;
+}
+
+/* Recurses no deeper than the syntax lets brackets nest. */
+static int embed_files(const struct loader *loader, const char *key,
+                       json_t *value, // NOLINT(misc-no-recursion)
+                       struct error *err)
+{
+    int r = 0;
+    if (json_is_string(value) && parcel_is_named(key, json_string_value(value)))
+        r = embed_file(loader, value, err);
+    if (r < 0)
+        error_blame(err, key);
+    for (size_t i = 0; r == 0 && i < json_array_size(value); i++)
+        r = embed_files(loader, key, json_array_get(value, i), err);
+    json_t *member;
+    json_object_foreach(value, key, member)
+        r = r < 0 ? r : embed_files(loader, key, member, err);
     return r;
 }
 
@@ -71,7 +85,7 @@ static int add_stream(struct loader *loader, json_t *given, struct error *err)
 {
     struct config *config = loader->config;
     struct plan *plan = NULL;
-    int r = embed_pattern(loader, given, err);
+    int r = embed_files(loader, "", given, err);
     if (r == 0)
         r = plan_create(given, &plan, err);
     if (r != 0)

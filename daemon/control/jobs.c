@@ -15,7 +15,8 @@ struct ticket {
     int64_t id, asked_ns;
     sd_event_source *timer;
     char *show;
-    struct stream *screen;
+    double show_seconds;
+    struct name screen; /* empty if the result is not to be shown */
     struct errand errand;
     TAILQ_ENTRY(ticket) link;
 };
@@ -26,7 +27,9 @@ static const struct param data_params[] = {
 };
 
 static const struct param show_params[] = {
-    { PARAM(struct ticket, show, text), .help = "a stream to put the picture on" },
+    { PARAM(struct ticket, show, text), .help = "a stream to put the result on" },
+    { "for", &duration_type, offsetof(struct ticket, show_seconds), NULL, "how long it stays there",
+      0.1, 604800, NULL },
     { 0 },
 };
 
@@ -59,8 +62,8 @@ static void conclude(struct ticket *ticket, int outcome, const struct error *err
     } else {
         json_t *reply = progress_reply(ticket);
         json_object_update(reply, ticket->job.reply);
-        if (ticket->screen)
-            json_object_set_new(reply, "shown", json_string(stream_name(ticket->screen)));
+        if (*ticket->screen.text)
+            json_object_set_new(reply, "shown", json_string(ticket->screen.text));
         call_reply_with(ticket->call, reply, &ticket->job.result, ticket->job.in_line);
     }
     ticket_destroy(ticket);
@@ -75,17 +78,23 @@ static void on_shown(struct letter *letter)
 static void on_done(struct letter *letter)
 {
     struct ticket *ticket = CONTAINER_OF(letter, struct ticket, job.letter);
-    const struct job *job = &ticket->job;
-    if (job->outcome < 0 || !ticket->screen) {
+    struct job *job = &ticket->job;
+    struct stream *screen = NULL;
+    if (job->outcome == 0 && *ticket->screen.text)
+        job->outcome = find_stream(ticket->daemon, ticket->screen.text, &screen, &job->err);
+    if (job->outcome < 0 || !screen) {
         conclude(ticket, job->outcome, &job->err);
         return;
     }
     ticket->errand = (struct errand){
         .letter.deliver = on_shown,
         .kind = ERRAND_SHOW,
-        .picture = { job->result.data, job->result.width, job->result.height },
+        .exhibit = { job->kind->shown_by,
+                     { job->result.data, job->result.width, job->result.height },
+                     job->reply,
+                     ticket->show_seconds },
     };
-    stream_send(ticket->screen, &ticket->errand);
+    stream_send(screen, &ticket->errand);
 }
 
 static int on_timer(sd_event_source *timer, UNUSED uint64_t now_us, void *context)
@@ -101,14 +110,14 @@ static void on_hangup(void *job)
     job_cancel(job);
 }
 
-/* The stream called GALLERY if it shows pictures, else the first that does. */
+/* The stream called GALLERY if it is a still, else the first that is. */
 static struct stream *default_screen(const struct daemon *daemon)
 {
     struct stream *found = NULL;
     for (size_t i = 0; i < daemon->stream_count; i++) {
         struct stream *stream = daemon->streams[i];
         struct size size;
-        if (stage_shows_pictures(stream_stage(stream), &size) &&
+        if (stage_is_still(stream_stage(stream), &size) &&
             (!found || strcmp(stream_name(stream), GALLERY) == 0))
             found = stream;
     }
@@ -117,17 +126,23 @@ static struct stream *default_screen(const struct daemon *daemon)
 
 static int choose_screen(struct ticket *ticket, struct error *err)
 {
-    if (!*ticket->show)
-        ticket->screen = default_screen(ticket->daemon);
-    else if (find_stream(ticket->daemon, ticket->show, &ticket->screen, err) < 0)
+    bool for_a_while = ticket->show_seconds > 0;
+    if (!ticket->show)
+        return for_a_while ? REFUSE(err, "for", "it goes with show; add that") : 0;
+    struct stream *screen = default_screen(ticket->daemon);
+    if (*ticket->show && find_stream(ticket->daemon, ticket->show, &screen, err) < 0)
         return -ENODEV;
-
-    if (!ticket->screen)
-        return FAIL(err, -ENODEV, "no stream shows pictures; give one the scene \"still\"");
-    if (!stage_shows_pictures(stream_stage(ticket->screen), &ticket->job.screen))
+    if (!screen && for_a_while)
+        screen = ticket->daemon->streams[0];
+    if (!screen)
+        return FAIL(err, -ENODEV,
+                    "no stream shows pictures; give one the scene \"still\", or add --for 30s");
+    if (!stage_is_still(stream_stage(screen), &ticket->job.screen) && !for_a_while)
         return REFUSE(err, "show",
-                      "stream %s shows no pictures; choose one whose scene is \"still\"",
+                      "stream %s has a scene of its own; add --for 30s, or choose one whose scene "
+                      "is \"still\"",
                       ticket->show);
+    snprintf(ticket->screen.text, sizeof ticket->screen.text, "%s", stream_name(screen));
     return 0;
 }
 
@@ -139,7 +154,8 @@ static int read_delivery(struct ticket *ticket, struct error *err)
     const struct param *const tables[] = {
         kind->params,
         kind->has_data ? data_params : no_params,
-        kind->can_show ? show_params : no_params,
+        kind->shown_by ? show_params : no_params,
+        kind->own_params ? kind->own_params : no_params,
         kind->shared_params,
         NULL,
     };
@@ -148,7 +164,7 @@ static int read_delivery(struct ticket *ticket, struct error *err)
         r = params_read(data_params, given, ticket, err);
     if (r == 0)
         r = params_read(show_params, given, ticket, err);
-    return r == 0 && ticket->show ? choose_screen(ticket, err) : r;
+    return r == 0 ? choose_screen(ticket, err) : r;
 }
 
 static int submit(struct daemon *daemon, struct call *call, const struct job_kind *kind,

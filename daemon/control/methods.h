@@ -19,6 +19,7 @@ int method_snapshot(struct daemon *daemon, struct call *call, struct error *err)
 int method_set(struct daemon *daemon, struct call *call, struct error *err);
 int method_pause(struct daemon *daemon, struct call *call, struct error *err);
 int method_resume(struct daemon *daemon, struct call *call, struct error *err);
+int method_next(struct daemon *daemon, struct call *call, struct error *err);
 int method_life_load(struct daemon *daemon, struct call *call, struct error *err);
 int method_life_save(struct daemon *daemon, struct call *call, struct error *err);
 

@@ -82,6 +82,7 @@ static const struct {
     { INTERFACE ".Set", method_set },
     { INTERFACE ".Pause", method_pause },
     { INTERFACE ".Resume", method_resume },
+    { INTERFACE ".Next", method_next },
     { INTERFACE ".Jobs", method_jobs },
     { INTERFACE ".Cancel", method_cancel },
     { INTERFACE ".Fractal", method_fractal },

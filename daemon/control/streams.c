@@ -158,6 +158,11 @@ int method_resume(struct daemon *daemon, struct call *call, struct error *err)
     return send_errand(daemon, call, stream_only, (struct errand){ .kind = ERRAND_RESUME }, err);
 }
 
+int method_next(struct daemon *daemon, struct call *call, struct error *err)
+{
+    return send_errand(daemon, call, stream_only, (struct errand){ .kind = ERRAND_NEXT }, err);
+}
+
 int method_life_load(struct daemon *daemon, struct call *call, struct error *err)
 {
     json_t *changes = json_copy(call->parameters);

@@ -3,7 +3,7 @@
 
 #include "daemon/blob.h"
 #include "daemon/mailbox.h"
-#include "daemon/params/types.h"
+#include "daemon/scenes/scene.h"
 
 /* What a kind of job is given to work with. */
 struct assignment {
@@ -21,7 +21,9 @@ struct job_kind {
     size_t work_bytes;
     const struct param *params;
     const struct param *shared_params; /* or NULL; their fields come first in `work` */
-    bool has_data, can_show;
+    const struct param *own_params;    /* or NULL; `settle` reads them */
+    bool has_data;
+    const struct scene *shown_by; /* or NULL, if a stream cannot show the result */
 
     /* If not NULL: works out defaults, refuses what cannot be done, gives any result its shape,
      * and says how much memory the job needs besides that result. */

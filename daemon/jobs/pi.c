@@ -1,5 +1,6 @@
 /* Pi from the lattice points in a circle: the exact count, and the bounds that it proves. */
 #include <mpfr.h>
+#include <string.h>
 
 #include "daemon/jobs/job.h"
 
@@ -50,6 +51,17 @@ static json_t *quotient(mpfr_t count, int64_t radius, int side, int decimals)
     return decimal(value, decimals, outward);
 }
 
+/* The digits on which the bounds agree are pi's own. */
+static json_t *shared_digits(const json_t *reply)
+{
+    const char *lower = json_string_value(json_object_get(reply, "lower"));
+    const char *upper = json_string_value(json_object_get(reply, "upper"));
+    size_t length = 0;
+    while (lower && upper && lower[length] && lower[length] == upper[length])
+        length++;
+    return json_stringn(lower, length == strlen("3.") ? 1 : length);
+}
+
 static json_t *pi_report(const void *context)
 {
     const struct pi_work *work = context;
@@ -69,7 +81,7 @@ static json_t *pi_report(const void *context)
         decimal(count, 0, MPFR_RNDN), "estimate", quotient(count, work->radius, 0, decimals),
         "lower", quotient(count, work->radius, 1, decimals), "upper",
         quotient(count, work->radius, -1, decimals));
-    mpfr_free_cache(); /* which belongs to this thread */
+    json_object_set_new(reply, "proven", shared_digits(reply));
     return reply;
 }
 
@@ -82,6 +94,7 @@ const struct job_kind pi_job = {
     .name = "pi",
     .work_bytes = sizeof(struct pi_work),
     .params = params,
+    .shown_by = &pi_scene,
     .start = pi_start,
     .advance = pi_advance,
     .report = pi_report,

@@ -1,9 +1,13 @@
 #include "daemon/jobs/worker.h"
 
+#include <mpfr.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 #include "common/clock.h"
+
+/* A job whose slices are short gets several in a turn, so that it is not held up by long ones. */
+#define TURN_NS (2 * NS_PER_MS)
 
 struct worker {
     struct backend *backend;
@@ -81,7 +85,11 @@ static int start(struct worker *worker, struct job *job)
 /* These return 1 while the job has more to do. */
 static int advance(struct job *job)
 {
-    double progress = job->kind->advance(job->work);
+    int64_t deadline_ns = monotonic_ns() + TURN_NS;
+    double progress;
+    do
+        progress = job->kind->advance(job->work);
+    while (progress >= 0 && progress < 1 && monotonic_ns() < deadline_ns);
     if (progress < 0)
         return refuse_for_memory(job);
     __atomic_store(&job->progress, &progress, __ATOMIC_RELAXED);
@@ -162,6 +170,7 @@ static void *run(void *argument)
         send_back(worker, job, FAIL(&job->err, -ECANCELED, "the daemon is stopping"));
     }
     lane_destroy(worker->lane);
+    mpfr_free_cache(); /* which belongs to this thread */
     return NULL;
 }
 

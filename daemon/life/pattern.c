@@ -1,5 +1,6 @@
 /* Unpacking a pattern file, and telling its format from its first lines. */
 #include "daemon/life/pattern.h"
+#include "common/parcel.h"
 
 #include <string.h>
 
@@ -118,7 +119,7 @@ static int parse_field(UNUSED const struct param *param, const char *text, void 
                        struct error *err)
 {
     struct bytes content = { 0 };
-    int r = bytes_unpack_file(&content, text, err);
+    int r = parcel_unpack(&content, text, err);
     if (r == 0)
         r = pattern_parse(content.data, content.size, field, err);
     bytes_finish(&content);

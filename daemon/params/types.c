@@ -149,23 +149,16 @@ static int parse_complex(const struct param *param, const char *text, void *fiel
     return param_misfit(param, text, err, "RE,IM or RE+IMi with parts within %g", param->high);
 }
 
-static bool scan_pair(const char **text, double high, struct point *point)
-{
-    return scan_real(text, &point->re) && scan_mark(text, ",") && scan_real(text, &point->im) &&
-           is_within(*point, high);
-}
-
-static int parse_corners(const struct param *param, const char *text, void *field,
-                         struct error *err)
+static int parse_duration(const struct param *param, const char *text, void *field,
+                          struct error *err)
 {
     const char *rest = text;
-    struct point *corners = field;
-    if (scan_pair(&rest, param->high, &corners[0]) && scan_mark(&rest, ",") &&
-        scan_pair(&rest, param->high, &corners[1]) && !*rest && corners[0].re < corners[1].re &&
-        corners[0].im < corners[1].im)
+    double *seconds = field;
+    if (scan_duration(&rest, seconds) && !*rest && *seconds >= param->low &&
+        *seconds <= param->high)
         return 0;
-    return param_misfit(param, text, err,
-                        "RE0,IM0,RE1,IM1 with RE0 < RE1 and IM0 < IM1, all within %g", param->high);
+    return param_misfit(param, text, err, "a time such as 30s, 5m or 1h30m, from %gs to %gh",
+                        param->low, param->high / 3600);
 }
 
 const struct param_type unread_type = { .parse = NULL };
@@ -179,4 +172,4 @@ const struct param_type size_type = { .parse = parse_size };
 const struct param_type position_type = { .parse = parse_position };
 const struct param_type region_type = { .parse = parse_region };
 const struct param_type complex_type = { .parse = parse_complex };
-const struct param_type corners_type = { .parse = parse_corners };
+const struct param_type duration_type = { .parse = parse_duration };

@@ -32,7 +32,7 @@ extern const struct param_type size_type;     /* struct size: "WxH", each up to 
 extern const struct param_type position_type; /* struct position: "X,Y", likewise */
 extern const struct param_type region_type;   /* struct rectangle: "X,Y,WxH", likewise */
 extern const struct param_type complex_type;  /* struct point: "RE,IM" or "RE+IMi", within `high` */
-extern const struct param_type corners_type;  /* struct point[2]: "RE0,IM0,RE1,IM1", likewise */
+extern const struct param_type duration_type; /* double: seconds, from `low` to `high` */
 
 /* For types that choose a row of a table: returns its index. `name_at` gives NULL past the end. */
 int param_choose(const char *text, const char *(*name_at)(const void *context, size_t index),

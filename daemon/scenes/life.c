@@ -18,7 +18,7 @@ struct life_settings {
     double cell, zoom, speed, trail;
     struct position view;
     bool reseed;
-    const struct palette *palette;
+    struct palette palette;
 
     struct life_framing framing;
 };
@@ -186,7 +186,7 @@ static int life_configure(void *context, const void *values, const struct canvas
     state->settings = settings;
     state->parts = parts;
     gardener_watch(&state->gardener, &settings->plan, parts.life, parts.memory, settings->speed);
-    palette_load(settings->palette, state->ramp);
+    palette_load(&settings->palette, state->ramp);
     return 0;
 }
 
@@ -270,7 +270,6 @@ static int life_save(void *context, struct blob *cells, json_t **reply, struct e
 
 const struct scene life_scene = {
     .name = "life",
-    .moves = true,
     .settings_bytes = sizeof(struct life_settings),
     .state_bytes = sizeof(struct life_state),
     .params = params,

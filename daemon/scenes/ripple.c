@@ -16,7 +16,7 @@ struct sources {
 };
 
 struct ripple_settings {
-    const struct palette *palette;
+    struct palette palette;
     double scale, speed;
     struct sources sources;
 };
@@ -91,7 +91,7 @@ static int ripple_configure(void *context, const void *values, const struct canv
 
     uint32_t colours[RAMP_SIZE];
     for (int i = 0; i < RAMP_SIZE; i++)
-        colours[i] = wave_colour(settings->palette, 2.0 * i / (RAMP_SIZE - 1) - 1);
+        colours[i] = wave_colour(&settings->palette, 2.0 * i / (RAMP_SIZE - 1) - 1);
     ramp_fill(state->ramp, colours);
 
     state->ripple.scale = settings->scale;
@@ -124,7 +124,6 @@ static double ripple_frame(void *context, const struct moment *moment, const str
 
 const struct scene ripple_scene = {
     .name = "ripple",
-    .moves = true,
     .settings_bytes = sizeof(struct ripple_settings),
     .state_bytes = sizeof(struct ripple_state),
     .params = params,

@@ -1,7 +1,8 @@
 /* The table of scenes. */
 #include "daemon/scenes/scene.h"
 
-static const struct scene *const scenes[] = { &ripple_scene, &life_scene, &still_scene };
+static const struct scene *const scenes[] = { &ripple_scene, &life_scene,  &fractal_scene,
+                                              &pi_scene,     &still_scene, &playlist_scene };
 
 const struct scene *scene_at(size_t index)
 {

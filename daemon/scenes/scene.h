@@ -13,15 +13,23 @@ struct moment {
 };
 
 struct canvas {
+    struct backend *backend;
     struct lane *lane;
     struct size size;
+};
+
+/* A job's result, on its way to a stream. */
+struct exhibit {
+    const struct scene *scene; /* that can show it */
+    struct picture picture;
+    const json_t *reply;
+    double seconds; /* for which it stays; 0 if until another comes */
 };
 
 /* Settings and state are the scene's own structures, and both start as zeros. One thread at a
  * time uses them. */
 struct scene {
     const char *name;
-    bool moves;
     size_t settings_bytes, state_bytes;
     const struct param *params;
     const struct param *shared_params; /* or NULL; their fields come first in the settings */
@@ -37,8 +45,16 @@ struct scene {
     /* Starts a frame on the lane and returns its step. Allocates nothing. */
     double (*draw)(void *state, const struct moment *moment, const struct frame *frame);
 
-    /* Takes a copy of a picture to show; NULL if the scene shows none. */
-    void (*show)(void *state, const struct picture *picture);
+    /* The rest may be NULL. */
+
+    /* Whether more frames would only repeat the last. */
+    bool (*at_rest)(const void *state);
+    /* Copies what it needs of an exhibit that names this scene. */
+    void (*show)(void *state, const struct exhibit *exhibit);
+    /* Moves on to its next part. */
+    void (*next)(void *state);
+    /* The name of the scene that it last drew, if it is made of others. */
+    const char *(*showing)(const void *state);
 
     /* Both are NULL unless the scene has a board. The first adds to a pattern and its place the
      * other keys that must change with it. The second gives the cells and their description, which
@@ -47,7 +63,8 @@ struct scene {
     int (*save)(void *state, struct blob *cells, json_t **reply, struct error *err);
 };
 
-extern const struct scene ripple_scene, life_scene, still_scene;
+extern const struct scene ripple_scene, life_scene, fractal_scene, pi_scene, still_scene,
+    playlist_scene;
 
 extern const struct param_type scene_type; /* const struct scene * */
 

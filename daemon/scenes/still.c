@@ -1,17 +1,17 @@
 /* The last picture that a job has shown, or until then a calm glow. Its step counts pictures. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "daemon/palette.h"
 #include "daemon/scenes/scene.h"
 
 struct still_settings {
-    const struct palette *palette;
+    struct palette palette;
 };
 
 struct still_state {
     struct picture picture;
+    struct sheet *sheet; /* a copy */
     uint64_t shown;
 };
 
@@ -37,41 +37,56 @@ static void paint_glow(const struct picture *picture, const struct palette *pale
     }
 }
 
+static void still_finish(void *context)
+{
+    struct still_state *state = context;
+    free(state->picture.pixels);
+    sheet_destroy(state->sheet);
+}
+
 static int still_configure(void *context, const void *values, const struct canvas *canvas,
                            struct error *err)
 {
     struct still_state *state = context;
-    struct picture picture = picture_allocate(canvas->size.width, canvas->size.height);
-    if (!picture.pixels)
+    struct size size = canvas->size;
+    struct still_state new = { picture_allocate(size.width, size.height),
+                               sheet_create(canvas->lane, size.width, size.height), state->shown };
+    if (!new.picture.pixels || !new.sheet) {
+        still_finish(&new);
         return FAIL_MEMORY(err);
+    }
 
     if (state->shown)
-        picture_fit(&picture, state->picture.pixels, state->picture.width, state->picture.height);
+        picture_fit(&new.picture, state->picture.pixels, state->picture.width,
+                    state->picture.height);
     else
-        paint_glow(&picture, ((const struct still_settings *)values)->palette);
-    free(state->picture.pixels);
-    state->picture = picture;
+        paint_glow(&new.picture, &((const struct still_settings *)values)->palette);
+    sheet_write(new.sheet, &new.picture);
+    still_finish(state);
+    *state = new;
     return 0;
-}
-
-static void still_finish(void *context)
-{
-    free(((struct still_state *)context)->picture.pixels);
 }
 
 static double still_frame(void *context, UNUSED const struct moment *moment,
                           const struct frame *frame)
 {
     const struct still_state *state = context;
-    memcpy(frame->picture.pixels, state->picture.pixels,
-           picture_bytes(state->picture.width, state->picture.height));
+    struct layer layer = { state->sheet, 1 };
+    layers_draw(layer, layer, 0, frame);
     return (double)state->shown;
 }
 
-static void still_show(void *context, const struct picture *picture)
+static bool still_at_rest(UNUSED const void *context)
+{
+    return true;
+}
+
+static void still_show(void *context, const struct exhibit *exhibit)
 {
     struct still_state *state = context;
+    const struct picture *picture = &exhibit->picture;
     picture_fit(&state->picture, picture->pixels, picture->width, picture->height);
+    sheet_write(state->sheet, &state->picture);
     state->shown++;
 }
 
@@ -83,5 +98,6 @@ const struct scene still_scene = {
     .configure = still_configure,
     .finish = still_finish,
     .draw = still_frame,
+    .at_rest = still_at_rest,
     .show = still_show,
 };

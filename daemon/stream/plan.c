@@ -11,6 +11,7 @@ const struct param stream_params[] = {
     { PARAM(struct plan, width, whole), "1920", "pixels", 1, FRAME_SIDE_MAX },
     { PARAM(struct plan, height, whole), "1080", "pixels", 1, FRAME_SIDE_MAX },
     { PARAM(struct plan, fps, real), "60", "frames a second", 0.01, 1000 },
+    { PARAM(struct plan, hours, hours), .help = "when it is open, in local time" },
     { 0 },
 };
 
@@ -86,18 +87,33 @@ void plan_destroy(struct plan *plan)
     free(plan);
 }
 
+/* The keys that are the stream's own, whatever its scene. */
+static json_t *stream_keys(const json_t *given)
+{
+    json_t *kept = json_object();
+    for (const struct param *param = stream_params; param->name; param++)
+        if (params_has(given, param->name) && param->type != &scene_type)
+            json_object_set(kept, param->name, json_object_get(given, param->name));
+    return kept;
+}
+
+int plan_create_within(const json_t *stream, json_t *keys, struct plan **out, struct error *err)
+{
+    for (const struct param *param = stream_params; param->name; param++)
+        if (params_has(keys, param->name) && param->type != &scene_type)
+            return REFUSE(err, param->name, "it is the same for the whole stream; move it there");
+    json_t *given = stream_keys(stream);
+    int r = json_object_update(given, keys) == 0 ? plan_create(given, out, err) : FAIL_MEMORY(err);
+    json_decref(given);
+    return r;
+}
+
 /* A copy of the description, less the old scene's keys if there is to be another scene. */
 static json_t *carry_over(const struct plan *plan, const json_t *changes)
 {
     const char *scene = json_string_value(json_object_get(changes, "scene"));
-    if (!scene || strcasecmp(scene, plan->scene->name) == 0)
-        return json_copy(plan->given);
-
-    json_t *kept = json_object();
-    for (const struct param *param = stream_params; param->name; param++)
-        if (params_has(plan->given, param->name))
-            json_object_set(kept, param->name, json_object_get(plan->given, param->name));
-    return kept;
+    return !scene || strcasecmp(scene, plan->scene->name) == 0 ? json_copy(plan->given)
+                                                               : stream_keys(plan->given);
 }
 
 int plan_amend(const struct plan *plan, json_t *changes, struct plan **out, struct error *err)

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "daemon/scenes/scene.h"
+#include "daemon/stream/hours.h"
 
 struct plan {
     json_t *given;
@@ -11,6 +12,7 @@ struct plan {
     const struct scene *scene;
     int64_t width, height;
     double fps;
+    struct hours hours;
     void *settings; /* the scene's */
     bool afresh;    /* it does not carry on from what the stream was showing */
 };
@@ -19,6 +21,9 @@ extern const struct param stream_params[];
 
 int plan_create(json_t *given, struct plan **out, struct error *err);
 void plan_destroy(struct plan *plan);
+
+/* For a scene that is a part of a stream: `keys` describe the scene, and `stream` the rest. */
+int plan_create_within(const json_t *stream, json_t *keys, struct plan **out, struct error *err);
 
 /* Makes a new plan with some keys changed. A null or "" returns a key to its default, and a new
  * scene starts from its own defaults. */

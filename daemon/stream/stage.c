@@ -14,18 +14,12 @@ int stage_init(struct stage *stage, const struct venue *venue, uint32_t index, s
     return stage->lane ? 0 : FAIL_MEMORY(err);
 }
 
-static void destroy_state(const struct plan *plan, void *state)
-{
-    if (state)
-        plan->scene->finish(state);
-    free(state);
-}
-
 void stage_finish(struct stage *stage)
 {
     target_destroy(stage->target);
     ring_destroy(stage->ring);
-    destroy_state(stage->plan, stage->state);
+    guest_dismiss(&stage->guest);
+    act_finish(&stage->act);
     plan_destroy(stage->plan);
     lane_destroy(stage->lane);
 }
@@ -33,20 +27,20 @@ void stage_finish(struct stage *stage)
 /* The parts of a stage that a new plan may replace. */
 struct scenery {
     struct plan *plan;
-    void *state;
+    struct act act;
     struct ring *ring;
     struct target *target;
 };
 
 /* Destroys the parts that the stage is not using. */
-static void strike(const struct stage *stage, const struct scenery *parts)
+static void strike(const struct stage *stage, struct scenery *parts)
 {
     if (parts->ring != stage->ring) {
         target_destroy(parts->target);
         ring_destroy(parts->ring);
     }
-    if (parts->state != stage->state)
-        destroy_state(parts->plan, parts->state);
+    if (parts->act.state != stage->act.state)
+        act_finish(&parts->act);
     plan_destroy(parts->plan);
 }
 
@@ -78,6 +72,11 @@ static int build_ring(const struct stage *stage, struct scenery *parts, struct e
     return 0;
 }
 
+static struct canvas canvas_for(const struct stage *stage, const struct plan *plan)
+{
+    return (struct canvas){ stage->venue->backend, stage->lane, plan_size(plan) };
+}
+
 /* Configuring comes last, since it alters a state that is kept. */
 static int build(const struct stage *stage, struct scenery *parts, struct error *err)
 {
@@ -90,22 +89,35 @@ static int build(const struct stage *stage, struct scenery *parts, struct error 
         if (r < 0)
             return r;
     }
-    bool carries_on = old && old->scene == plan->scene && !plan->afresh;
-    parts->state = carries_on ? stage->state : calloc(1, plan->scene->state_bytes);
-    if (!parts->state)
-        return FAIL_MEMORY(err);
-    struct canvas canvas = { stage->lane, plan_size(plan) };
-    return plan->scene->configure(parts->state, plan->settings, &canvas, err);
+    struct canvas canvas = canvas_for(stage, plan);
+    if (!old || old->scene != plan->scene || plan->afresh)
+        return act_init(&parts->act, plan, &canvas, err);
+    parts->act = stage->act;
+    return plan->scene->configure(parts->act.state, plan->settings, &canvas, err);
 }
 
-static void draw(struct stage *stage, const struct scenery *parts, const struct moment *moment)
+static void draw_black(const struct scenery *parts)
 {
+    struct shimmer_slot last;
+    ring_peek(parts->ring, &last, NULL);
+    struct picture picture = ring_begin_frame(parts->ring);
+    for (size_t i = 0; i < (size_t)picture.width * (size_t)picture.height; i++)
+        picture.pixels[i] = OPAQUE_BLACK;
+    ring_end_frame(parts->ring, parts->plan->scene->name, last.step);
+}
+
+static void draw(struct stage *stage, const struct scenery *parts, const struct moment *moment,
+                 double elapsed)
+{
+    if (stage->closed) {
+        draw_black(parts);
+        return;
+    }
     int64_t start_ns = monotonic_ns();
-    const struct scene *scene = parts->plan->scene;
     struct frame frame = { parts->target, ring_begin_frame(parts->ring) };
-    double step = scene->draw(parts->state, moment, &frame);
+    struct cue cue = guest_draw(&stage->guest, elapsed, &parts->act, moment, &frame);
     lane_wait(stage->lane);
-    ring_end_frame(parts->ring, scene->name, step);
+    ring_end_frame(parts->ring, cue.scene, cue.step);
 
     int64_t taken_ns = monotonic_ns() - start_ns;
     __atomic_store_n(&stage->timings_ns[stage->timing_count % STAGE_TIMINGS],
@@ -115,13 +127,68 @@ static void draw(struct stage *stage, const struct scenery *parts, const struct 
 
 static struct scenery scenery_of(const struct stage *stage)
 {
-    return (struct scenery){ stage->plan, stage->state, stage->ring, stage->target };
+    return (struct scenery){ stage->plan, stage->act, stage->ring, stage->target };
 }
 
-void stage_publish(struct stage *stage, const struct moment *moment)
+static enum shimmer_state state_of(const struct stage *stage)
+{
+    return stage->closed ? SHIMMER_CLOSED : stage->paused ? SHIMMER_PAUSED : SHIMMER_RUNNING;
+}
+
+void stage_publish(struct stage *stage, const struct moment *moment, double elapsed)
 {
     struct scenery parts = scenery_of(stage);
-    draw(stage, &parts, moment);
+    draw(stage, &parts, moment, elapsed);
+}
+
+bool stage_is_playing(const struct stage *stage)
+{
+    return state_of(stage) == SHIMMER_RUNNING && !act_is_at_rest(&stage->act);
+}
+
+void stage_set_paused(struct stage *stage, bool paused)
+{
+    stage->paused = paused;
+    ring_set_state(stage->ring, state_of(stage));
+}
+
+/* The state comes first, so that a reader which has the frame also knows why it is black. */
+static void open_or_close(struct stage *stage, const struct scenery *parts, bool closed,
+                          const struct moment *moment)
+{
+    stage->closed = closed;
+    if (closed)
+        guest_dismiss(&stage->guest);
+    ring_set_state(parts->ring, state_of(stage));
+    draw(stage, parts, moment, 0);
+}
+
+void stage_keep_hours(struct stage *stage, const struct moment *moment)
+{
+    struct scenery parts = scenery_of(stage);
+    bool closed = !hours_include(&stage->plan->hours, time(NULL));
+    if (closed == stage->closed)
+        return;
+    log_line(LOG_INFO, "stream %s: %s", stage->plan->name.text, closed ? "closing" : "opening");
+    open_or_close(stage, &parts, closed, moment);
+}
+
+int stage_show(struct stage *stage, const struct exhibit *exhibit, const struct moment *moment,
+               struct error *err)
+{
+    struct canvas canvas = canvas_for(stage, stage->plan);
+    int r = 0;
+    if (exhibit->seconds == 0 && exhibit->scene == stage->act.scene) {
+        guest_dismiss(&stage->guest);
+        exhibit->scene->show(stage->act.state, exhibit);
+    } else if (stage->closed) {
+        r = REFUSE(err, "show", "stream %s is outside its opening hours", stage->plan->name.text);
+    } else {
+        r = guest_admit(&stage->guest, stage->plan, &canvas, exhibit, err);
+    }
+    if (r == 0)
+        stage_publish(stage, moment, 0);
+    return r;
 }
 
 int stage_adopt(struct stage *stage, struct plan *plan, const struct moment *moment,
@@ -134,16 +201,15 @@ int stage_adopt(struct stage *stage, struct plan *plan, const struct moment *mom
         return r;
     }
 
+    if (parts.ring != old.ring || parts.act.scene != old.act.scene)
+        guest_dismiss(&stage->guest);
     ring_set_fps(parts.ring, plan_millifps(plan));
-    draw(stage, &parts, moment);
-    if (parts.ring != old.ring) {
-        if (old.ring)
-            ring_set_state(parts.ring, ring_state(old.ring));
+    open_or_close(stage, &parts, !hours_include(&plan->hours, time(NULL)), moment);
+    if (parts.ring != old.ring)
         r = ring_announce(parts.ring, err);
-    }
     pthread_mutex_lock(&stage->lock);
     stage->plan = plan;
-    stage->state = parts.state;
+    stage->act = parts.act;
     stage->ring = parts.ring;
     stage->target = parts.target;
     pthread_mutex_unlock(&stage->lock);
@@ -171,14 +237,17 @@ static double median_frame_ms(const struct stage *stage)
 
 json_t *stage_describe(struct stage *stage)
 {
+    static const char *const states[] = {
+        [SHIMMER_RUNNING] = "running", [SHIMMER_PAUSED] = "paused", [SHIMMER_CLOSED] = "closed"
+    };
     pthread_mutex_lock(&stage->lock);
     const struct plan *plan = stage->plan;
     struct shimmer_slot slot;
     while (!ring_peek(stage->ring, &slot, NULL))
         continue;
     json_t *description = json_pack(
-        "{ss ss ss sI sI sf sI sI sf sf sb}", "name", plan->name.text, "scene", plan->scene->name,
-        "state", ring_state(stage->ring) == SHIMMER_PAUSED ? "paused" : "running", "width",
+        "{ss ss ss ss sI sI sf sI sI sf sf sb}", "name", plan->name.text, "scene",
+        plan->scene->name, "showing", slot.scene, "state", states[ring_state(stage->ring)], "width",
         (json_int_t)plan->width, "height", (json_int_t)plan->height, "fps",
         plan_millifps(plan) / 1e3, "frames", (json_int_t)slot.frame, "missed",
         (json_int_t)ring_missed(stage->ring), "frame_ms", median_frame_ms(stage), "step", slot.step,
@@ -187,13 +256,13 @@ json_t *stage_describe(struct stage *stage)
     return description;
 }
 
-bool stage_shows_pictures(struct stage *stage, struct size *size)
+bool stage_is_still(struct stage *stage, struct size *size)
 {
     pthread_mutex_lock(&stage->lock);
-    bool shows = stage->plan->scene->show != NULL;
+    bool still = stage->plan->scene == &still_scene;
     *size = plan_size(stage->plan);
     pthread_mutex_unlock(&stage->lock);
-    return shows;
+    return still;
 }
 
 int stage_snapshot(struct stage *stage, struct blob *blob, struct shimmer_slot *slot,

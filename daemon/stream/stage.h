@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "daemon/blob.h"
-#include "daemon/stream/plan.h"
+#include "daemon/stream/guest.h"
 #include "daemon/stream/ring.h"
 
 /* What all the streams of a daemon share. */
@@ -21,7 +21,9 @@ struct stage {
     const struct venue *venue;
     uint32_t index;
     struct lane *lane;
-    void *state; /* the scene's */
+    struct act act;
+    struct guest guest;
+    bool paused, closed;
 
     pthread_mutex_t lock; /* held to replace the next three, and to look at them from outside */
     struct plan *plan;
@@ -41,13 +43,26 @@ void stage_finish(struct stage *stage);
 int stage_adopt(struct stage *stage, struct plan *plan, const struct moment *moment,
                 struct error *err);
 
-void stage_publish(struct stage *stage, const struct moment *moment);
+/* `elapsed` is for a guest, whose time runs even while the scene's does not. */
+void stage_publish(struct stage *stage, const struct moment *moment, double elapsed);
+
+/* Whether the scene needs more frames. */
+bool stage_is_playing(const struct stage *stage);
+
+void stage_set_paused(struct stage *stage, bool paused);
+
+/* Opens or closes, with a frame to show it, if the plan's hours say so. */
+void stage_keep_hours(struct stage *stage, const struct moment *moment);
+
+/* Publishes the first frame of an exhibit. */
+int stage_show(struct stage *stage, const struct exhibit *exhibit, const struct moment *moment,
+               struct error *err);
 
 /* From any thread: the interface's Stream, or NULL if memory runs out. */
 json_t *stage_describe(struct stage *stage);
 
-/* From any thread: whether the scene shows pictures, and at what size. */
-bool stage_shows_pictures(struct stage *stage, struct size *size);
+/* From any thread: whether the scene is a still, and its size. */
+bool stage_is_still(struct stage *stage, struct size *size);
 
 /* From any thread: copies the newest frame into a new blob, which the caller must finish. */
 int stage_snapshot(struct stage *stage, struct blob *blob, struct shimmer_slot *slot,

@@ -17,29 +17,50 @@ struct stream {
     struct stage stage;
     struct metronome metronome;
     struct moment latest; /* of the newest frame, with no time elapsed */
-    bool resumed;
+    bool resumed, moving;
+    time_t hours_checked;
+    struct errand *showing; /* while its exhibit fades in */
 };
-
-static bool is_moving(const struct stream *stream)
-{
-    return stream->stage.plan->scene->moves && ring_state(stream->stage.ring) == SHIMMER_RUNNING;
-}
 
 static struct moment moment_of(const struct metronome *metronome)
 {
     return (struct moment){ .tick = metronome->tick, .fps = metronome->millifps / 1e3 };
 }
 
+/* The time for which a stream stood still is neither missed nor made up. */
+static void update_motion(struct stream *stream)
+{
+    bool moving = stage_is_playing(&stream->stage) || guest_is_moving(&stream->stage.guest);
+    if (moving && !stream->moving)
+        metronome_start(&stream->metronome, stream->metronome.millifps, instant_now());
+    stream->moving = moving;
+}
+
 static void publish_due_frame(struct stream *stream)
 {
     uint64_t missed = metronome_take(&stream->metronome, instant_now());
     ring_add_missed(stream->stage.ring, missed);
+    double elapsed = (double)(missed + 1) / moment_of(&stream->metronome).fps;
 
-    struct moment moment = stream->latest = moment_of(&stream->metronome);
-    moment.elapsed = (double)(missed + 1) / moment.fps;
-    moment.resumed = stream->resumed;
-    stream->resumed = false;
-    stage_publish(&stream->stage, &moment);
+    struct moment moment = stream->latest;
+    if (stage_is_playing(&stream->stage)) {
+        moment = stream->latest = moment_of(&stream->metronome);
+        moment.elapsed = elapsed;
+        moment.resumed = stream->resumed;
+        stream->resumed = false;
+    }
+    stage_publish(&stream->stage, &moment, elapsed);
+}
+
+static void keep_hours(struct stream *stream)
+{
+    time_t now = time(NULL);
+    if (now == stream->hours_checked)
+        return;
+    if (now / 60 != stream->hours_checked / 60)
+        tzset(); /* in case the machine has been given another zone */
+    stream->hours_checked = now;
+    stage_keep_hours(&stream->stage, &stream->latest);
 }
 
 /* A scene that stays is drawn again at its latest moment; a new one starts at the present. */
@@ -79,30 +100,28 @@ static int load_or_save(struct stream *stream, struct errand *errand)
         return REFUSE(err, "stream", "%s shows %s, which has no board; choose one that shows life",
                       stream->name.text, scene->name);
     if (errand->kind == ERRAND_SAVE)
-        return scene->save(stream->stage.state, &errand->cells, &errand->reply, err);
+        return scene->save(stream->stage.act.state, &errand->cells, &errand->reply, err);
     int r = scene->load(errand->changes, err);
     return r < 0 ? r : amend(stream, errand->changes, true, err);
 }
 
-static void resume(struct stream *stream)
+static int next(struct stream *stream, struct error *err)
 {
-    if (ring_state(stream->stage.ring) != SHIMMER_PAUSED)
-        return;
-    stream->resumed = true;
-    metronome_start(&stream->metronome, stream->metronome.millifps, instant_now());
-    ring_set_state(stream->stage.ring, SHIMMER_RUNNING);
+    const struct act *act = &stream->stage.act;
+    if (!act->scene->next)
+        return REFUSE(
+            err, "stream",
+            "%s shows %s, which has no next part; choose one that shows playlist or fractal",
+            stream->name.text, act->scene->name);
+    act->scene->next(act->state);
+    return 0;
 }
 
-static int show(struct stream *stream, const struct picture *picture, struct error *err)
+static void finish_showing(struct stream *stream)
 {
-    struct stage *stage = &stream->stage;
-    const struct scene *scene = stage->plan->scene;
-    if (!scene->show)
-        return REFUSE(err, "show", "stream %s has changed to %s, which shows no pictures",
-                      stream->name.text, scene->name);
-    scene->show(stage->state, picture);
-    stage_publish(stage, &stream->latest);
-    return 0;
+    if (stream->showing)
+        mailbox_post(stream->mailbox, &stream->showing->letter);
+    stream->showing = NULL;
 }
 
 static void run_errand(struct stream *stream, struct errand *errand)
@@ -113,14 +132,19 @@ static void run_errand(struct stream *stream, struct errand *errand)
         errand->result = amend(stream, errand->changes, false, &errand->err);
         break;
     case ERRAND_PAUSE:
-        ring_set_state(stream->stage.ring, SHIMMER_PAUSED);
-        break;
     case ERRAND_RESUME:
-        resume(stream);
+        stream->resumed |= stream->stage.paused;
+        stage_set_paused(&stream->stage, errand->kind == ERRAND_PAUSE);
+        break;
+    case ERRAND_NEXT:
+        errand->result = next(stream, &errand->err);
         break;
     case ERRAND_SHOW:
-        errand->result = show(stream, &errand->picture, &errand->err);
-        break;
+        finish_showing(stream);
+        errand->result =
+            stage_show(&stream->stage, &errand->exhibit, &stream->latest, &errand->err);
+        stream->showing = errand;
+        return;
     case ERRAND_LOAD:
     case ERRAND_SAVE:
         errand->result = load_or_save(stream, errand);
@@ -133,7 +157,7 @@ static void run_errand(struct stream *stream, struct errand *errand)
 static bool await(struct stream *stream, struct letter **errand)
 {
     int64_t wake_ns = monotonic_ns() + SHIMMER_HEARTBEAT_MS * NS_PER_MS;
-    if (is_moving(stream))
+    if (stream->moving)
         wake_ns = MIN(wake_ns, stream->metronome.due_ns);
     struct timespec wake = timespec_from_ns(wake_ns);
 
@@ -156,14 +180,20 @@ static void *run(void *argument)
     snprintf(thread_name, sizeof thread_name, "%.15s", stream->name.text);
     pthread_setname_np(pthread_self(), thread_name);
 
+    update_motion(stream);
     for (struct letter *errand; await(stream, &errand);) {
-        if (is_moving(stream) && monotonic_ns() >= stream->metronome.due_ns)
+        if (stream->moving && monotonic_ns() >= stream->metronome.due_ns)
             publish_due_frame(stream);
         else
             ring_beat(stream->stage.ring);
         if (errand)
             run_errand(stream, CONTAINER_OF(errand, struct errand, letter));
+        keep_hours(stream);
+        update_motion(stream);
+        if (!guest_is_arriving(&stream->stage.guest))
+            finish_showing(stream);
     }
+    finish_showing(stream);
     return NULL;
 }
 

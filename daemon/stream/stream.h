@@ -4,7 +4,15 @@
 #include "daemon/mailbox.h"
 #include "daemon/stream/stage.h"
 
-enum errand_kind { ERRAND_SET, ERRAND_PAUSE, ERRAND_RESUME, ERRAND_SHOW, ERRAND_LOAD, ERRAND_SAVE };
+enum errand_kind {
+    ERRAND_SET,
+    ERRAND_PAUSE,
+    ERRAND_RESUME,
+    ERRAND_NEXT,
+    ERRAND_SHOW,
+    ERRAND_LOAD,
+    ERRAND_SAVE
+};
 
 /* Something for the stream's thread to do. It comes back through the mailbox with its result, by
  * when the newest frame shows its effect. */
@@ -12,7 +20,7 @@ struct errand {
     struct letter letter;
     enum errand_kind kind;
     json_t *changes;        /* for ERRAND_SET and ERRAND_LOAD, which adds to them */
-    struct picture picture; /* for ERRAND_SHOW */
+    struct exhibit exhibit; /* for ERRAND_SHOW */
     struct blob cells;      /* from ERRAND_SAVE, as is the next; the sender releases both */
     json_t *reply;
     int result;

@@ -81,6 +81,7 @@ static int cpu_open(const char *name, struct backend **out, struct error *err)
     cpu->base = (struct backend){
         .band_bytes = MIB,
         .escape_rate = tier->escape_rate * cpu->threads,
+        .single_gain = 1,
         .escape_breadth = threads * ESCAPE_BATCH,
         .escape_tile = threads * 16 * KIB,
         .lattice_breadth = threads * 8,
@@ -107,7 +108,7 @@ static struct lane *cpu_lane_create(struct backend *backend, enum lane_kind kind
     if (kind == LANE_JOBS)
         pthread_setschedparam(pthread_self(), SCHED_IDLE, &(struct sched_param){ 0 });
     int threads = kind == LANE_JOBS ? cpu->threads : MIN(cpu->threads, FRAME_THREADS_MAX);
-    *lane = (struct cpu_lane){ { backend, &cpu_ops }, cpu->kernels, team_create(threads - 1) };
+    *lane = (struct cpu_lane){ { backend, &cpu_ops }, cpu->kernels, team_create(threads - 1), 0 };
     if (!lane->team) {
         free(lane);
         return NULL;
@@ -170,6 +171,12 @@ const struct backend_ops cpu_ops = {
     .life_decay = cpu_life_decay,
     .life_count = cpu_life_count,
     .glow = cpu_glow,
+    .layers = cpu_layers,
+    .julia = cpu_julia,
+    .poster = cpu_poster,
     .escape = cpu_escape,
+    .escape_survivors = cpu_escape_survivors,
+    .leaps = cpu_leaps,
+    .resolve = cpu_resolve,
     .lattice = cpu_lattice,
 };

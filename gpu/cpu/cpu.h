@@ -14,6 +14,7 @@ struct cpu_lane {
     struct lane base;
     const struct tier_kernels *kernels;
     struct team *team;
+    uint32_t survivors; /* of the last pass of a fractal */
 };
 
 static inline struct cpu_lane *cpu_lane(struct lane *lane)
@@ -29,5 +30,11 @@ void cpu_life_step(struct lane *lane, const struct life_pass *pass);
 void cpu_life_decay(struct lane *lane, const struct decay_pass *pass);
 uint64_t cpu_life_count(struct lane *lane, const struct count_pass *pass);
 void cpu_glow(struct lane *lane, const struct glow_pass *pass);
-uint32_t cpu_escape(struct lane *lane, const struct escape_pass *pass);
+void cpu_layers(struct lane *lane, const struct layers_pass *pass);
+void cpu_julia(struct lane *lane, const struct julia_pass *pass);
+void cpu_poster(struct lane *lane, const struct poster_pass *pass);
+void cpu_escape(struct lane *lane, const struct escape_pass *pass);
+uint32_t cpu_escape_survivors(struct lane *lane);
+void cpu_leaps(struct lane *lane, const struct leap_pass *pass);
+void cpu_resolve(struct lane *lane, const struct resolve_pass *pass);
 uint128_t cpu_lattice(struct lane *lane, const struct lattice_pass *pass);

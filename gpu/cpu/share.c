@@ -8,6 +8,8 @@ enum {
     PART_PIXELS = 128 * 1024,
     PART_WORDS = 64 * 1024,
     PART_SOUP_WORDS = 4096,
+    PART_JULIA_PIXELS = 16 * 1024,
+    PART_SAMPLES = 4096,
     PART_ARCS = 8,
 };
 
@@ -116,18 +118,71 @@ void cpu_glow(struct lane *lane, const struct glow_pass *pass)
     share(lane, glow_part, pass, pass->y.spots, PART_PIXELS / pass->x.pixels / pass->pitch);
 }
 
+static void layers_part(struct shared *shared, int first, int count)
+{
+    shared->kernels->layers(shared->pass, first, count);
+}
+
+void cpu_layers(struct lane *lane, const struct layers_pass *pass)
+{
+    share(lane, layers_part, pass, pass->height, PART_PIXELS / pass->width);
+}
+
+static void julia_part(struct shared *shared, int first, int count)
+{
+    shared->kernels->julia(shared->pass, first, count);
+}
+
+void cpu_julia(struct lane *lane, const struct julia_pass *pass)
+{
+    share(lane, julia_part, pass, DIVIDE_UP(pass->height, 2), PART_JULIA_PIXELS / pass->width);
+}
+
+static void poster_part(struct shared *shared, int first, int count)
+{
+    shared->kernels->poster(shared->pass, first, count);
+}
+
+void cpu_poster(struct lane *lane, const struct poster_pass *pass)
+{
+    share(lane, poster_part, pass, pass->height, PART_PIXELS / pass->width);
+}
+
 static void escape_part(struct shared *shared, int first, int count)
 {
     const struct escape_pass *pass = shared->pass;
     struct orbit survivors[ESCAPE_BATCH];
-    uint32_t survived = shared->kernels->escape(pass, (uint32_t)first, (uint32_t)count, survivors);
+    escape_kernel *kernel = shared->kernels->escape[pass->fractal.precision];
+    uint32_t survived = kernel(pass, (uint32_t)first, (uint32_t)count, survivors);
     size_t place = (size_t)add_to_total(shared, survived);
     memcpy(pass->survivors + place, survivors, survived * sizeof *survivors);
 }
 
-uint32_t cpu_escape(struct lane *lane, const struct escape_pass *pass)
+void cpu_escape(struct lane *lane, const struct escape_pass *pass)
 {
-    return (uint32_t)share(lane, escape_part, pass, (int)pass->count, ESCAPE_BATCH);
+    cpu_lane(lane)->survivors =
+        (uint32_t)share(lane, escape_part, pass, (int)pass->count, ESCAPE_BATCH);
+}
+
+uint32_t cpu_escape_survivors(struct lane *lane)
+{
+    return cpu_lane(lane)->survivors;
+}
+
+void cpu_leaps(struct lane *lane, const struct leap_pass *pass)
+{
+    cpu_lane(lane)->kernels->leaps(pass, pass->first, pass->count);
+}
+
+static void resolve_part(struct shared *shared, int first, int count)
+{
+    for (int pixel = first; pixel < first + count; pixel++)
+        resolve_pixel(shared->pass, (uint32_t)pixel);
+}
+
+void cpu_resolve(struct lane *lane, const struct resolve_pass *pass)
+{
+    share(lane, resolve_part, pass, (int)pass->count, PART_SAMPLES / (int)pass->each);
 }
 
 static void lattice_part(struct shared *shared, int first, int count)

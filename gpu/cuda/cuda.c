@@ -88,6 +88,7 @@ static int cuda_open(UNUSED const char *tier, struct backend **out, struct error
     cuda->base = (struct backend){
         .band_bytes = CLAMP(units * MIB / 16, MIB, 8 * MIB),
         .escape_rate = (double)units * 128 / slowdown * 1.5e9 / 4,
+        .single_gain = slowdown,
         .escape_breadth = units * 4096,
         .escape_tile = units * 32 * KIB,
         .lattice_breadth = units * BLOCK_THREADS,
@@ -256,6 +257,12 @@ const struct backend_ops cuda_ops = {
     .life_decay = cuda_life_decay,
     .life_count = cuda_life_count,
     .glow = cuda_glow,
+    .layers = cuda_layers,
+    .julia = cuda_julia,
+    .poster = cuda_poster,
     .escape = cuda_escape,
+    .escape_survivors = cuda_escape_survivors,
+    .leaps = cuda_leaps,
+    .resolve = cuda_resolve,
     .lattice = cuda_lattice,
 };

@@ -64,7 +64,14 @@ void cuda_life_step(struct lane *lane, const struct life_pass *pass);
 void cuda_life_decay(struct lane *lane, const struct decay_pass *pass);
 uint64_t cuda_life_count(struct lane *lane, const struct count_pass *pass);
 void cuda_glow(struct lane *lane, const struct glow_pass *pass);
-uint32_t cuda_escape(struct lane *lane, const struct escape_pass *pass);
+void cuda_layers(struct lane *lane, const struct layers_pass *pass);
+void cuda_julia(struct lane *lane, const struct julia_pass *pass);
+void cuda_poster(struct lane *lane, const struct poster_pass *pass);
+void cuda_escape(struct lane *lane, const struct escape_pass *pass);
+void cuda_escape_single(struct lane *lane, const struct escape_pass *pass);
+uint32_t cuda_escape_survivors(struct lane *lane);
+void cuda_leaps(struct lane *lane, const struct leap_pass *pass);
+void cuda_resolve(struct lane *lane, const struct resolve_pass *pass);
 uint128_t cuda_lattice(struct lane *lane, const struct lattice_pass *pass);
 
 #ifdef __cplusplus

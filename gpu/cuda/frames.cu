@@ -18,6 +18,37 @@ DEVICE uint32_t pixel_colour(const glow_pass &pass, int x, int y)
     return column < 0 || row < 0 ? pass.ramp[0] : glow_colour(&pass, column, row);
 }
 
+DEVICE uint32_t layer_colour(const layer_source &source, int x, int y)
+{
+    tap across = tap_at(source.x, x), down = tap_at(source.y, y);
+    const uint32_t *upper = layer_row(&source, down.near), *lower = layer_row(&source, down.far);
+    return blend(blend(upper[across.near], lower[across.near], down.weight),
+                 blend(upper[across.far], lower[across.far], down.weight), across.weight);
+}
+
+DEVICE uint32_t pixel_colour(const layers_pass &pass, int x, int y)
+{
+    uint32_t first = layer_colour(pass.first, x, y);
+    return pass.mix ? blend(first, layer_colour(pass.second, x, y), pass.mix) : first;
+}
+
+DEVICE uint32_t pixel_colour(const julia_pass &pass, int x, int y)
+{
+    julia_orbit z = julia_start(&pass, x, y);
+    for (int n = 0; n < JULIA_ITERATIONS && julia_norm(z) <= JULIA_LIMIT; n++)
+        z = julia_step(&pass, z);
+    return pass.ramp[julia_shade(z)];
+}
+
+DEVICE uint32_t pixel_colour(const poster_pass &pass, int x, int y)
+{
+    float height = poster_lattice(&pass.poster, x, y);
+    for (const caption &caption : pass.poster.captions)
+        if (caption_crosses(&caption, y))
+            height = poster_caption(&pass, &caption, x, y, height);
+    return poster_colour(&pass, height);
+}
+
 /* The frame is taken as one long row, so that stores are aligned at any width. */
 template <typename Pass> static __global__ void paint(const Pass pass, int width, int height)
 {
@@ -61,6 +92,21 @@ static __global__ void update_glows(const glow_pass pass)
 }
 
 void cuda_ripple(struct lane *lane, const ripple_pass *pass)
+{
+    launch_paint(lane, pass, pass->width, pass->height);
+}
+
+void cuda_layers(struct lane *lane, const layers_pass *pass)
+{
+    launch_paint(lane, pass, pass->width, pass->height);
+}
+
+void cuda_julia(struct lane *lane, const julia_pass *pass)
+{
+    launch_paint(lane, pass, pass->width, pass->height);
+}
+
+void cuda_poster(struct lane *lane, const poster_pass *pass)
 {
     launch_paint(lane, pass, pass->width, pass->height);
 }

@@ -1,7 +1,7 @@
-/* Escape-time fractals in double precision: one orbit's start, steps and final value. */
+/* Escape-time fractals: what a pass is given, and what is the same in every precision. */
 #pragma once
 
-#include "gpu/maths/portable.h"
+#include "gpu/maths/scaled.h"
 
 enum { ESCAPE_BLOCK = 16 }; /* iterations between deferred escape tests */
 
@@ -22,25 +22,62 @@ struct escape_map {
 
 struct orbit {
     struct point z;
-    uint32_t pixel; /* within the tile */
+    uint32_t sample; /* within the tile */
+
+    /* In a deep view, z * 2^exponent is the distance from point number `place` of the deep orbit.
+     */
+    int exponent;
+    uint32_t place, count;
 };
 
-/* Takes `count` orbits from iteration `from` to `until`. Those that end write their value; the
- * others go to `survivors`, in any order. */
+/* Many steps of a deep view at once: the distance d becomes a d + b dc, if it is within `reach`. */
+struct leap {
+    struct scaled a, b, reach;
+};
+
+/* Leaps are 2^LEAP_LEVEL_MIN steps long, or twice that, and so on; they start at point 1. */
+enum { LEAP_LEVEL_MIN = 3 };
+
+struct deep_tables {
+    const struct deep_point *points;
+    uint32_t last;      /* the last point's number */
+    struct leap *leaps; /* level by level, the shortest first */
+};
+
+/* Works out some leaps of one level, given those of the level below. */
+struct leap_pass {
+    struct deep_tables tables;
+    struct scaled farthest; /* the largest |dc| in the view */
+    int level;
+    uint32_t level_start, first, count;
+};
+
+/* Takes `count` orbits from iteration `from` to `until`; in a deep view, a leap counts as one.
+ * Those that end write their value, and the others go to `survivors`, in any order. */
 struct escape_pass {
     struct fractal fractal;
     struct escape_map map;
     double limit; /* radius^2 */
     bool never_returns, has_bulbs;
     const uint32_t *ramp;
+    struct deep_tables tables;
 
     uint32_t first_pixel;       /* of the tile, in reading order */
-    void *values;               /* the tile's */
-    const struct orbit *orbits; /* NULL in a tile's first pass: orbit i starts at pixel i */
+    void *values;               /* of the tile's samples, pixel by pixel */
+    const struct orbit *orbits; /* NULL in a tile's first pass: orbit i starts at sample i */
     struct orbit *survivors;
     uint32_t count;
     uint32_t from, until;
 };
+
+/* Makes `count` pixels from `each` samples apiece. */
+struct resolve_pass {
+    const uint32_t *samples;
+    uint32_t *pixels;
+    uint32_t count, each;
+};
+
+#define TRIPS_PER_ROOT 0.075 /* up the ramp and down again, for the square root of a count */
 
 PORTABLE struct escape_map tuned_map(int exponent, bool fold, bool conjugate)
 {
@@ -60,165 +97,48 @@ PORTABLE bool escape_is_tuned(struct escape_map map)
 #undef OR_IS
 }
 
-PORTABLE struct point point_at(double re, double im)
+PORTABLE uint32_t leap_count(const struct deep_tables *tables, int level)
 {
-    struct point point = { re, im };
-    return point;
+    return (tables->last - 1) >> level;
 }
 
-PORTABLE double norm_of(struct point z)
-{
-    return fma(z.re, z.re, z.im * z.im);
-}
-
-PORTABLE struct point multiply(struct point a, struct point b)
-{
-    return point_at(fma(a.re, b.re, -(a.im * b.im)), fma(a.re, b.im, a.im * b.re));
-}
-
-/* Square and multiply, from the exponent's highest bit down. */
-PORTABLE struct point raise_whole(struct point z, int exponent)
-{
-    int size = exponent < 0 ? -exponent : exponent;
-    struct point w = size == 0 ? point_at(1, 0) : z;
-    UNROLL
-    for (int bit = 5; bit >= 0; bit--) {
-        if (size >> bit < 2)
-            continue;
-        w = multiply(w, w);
-        if (size >> bit & 1)
-            w = multiply(w, z);
-    }
-    return exponent >= 0 ? w : point_at(w.re / norm_of(w), -w.im / norm_of(w));
-}
-
-/* The principal branch. Adding zero turns -0 into +0, which keeps the cut's side fixed. */
-PORTABLE struct point raise_real(struct point z, double power)
-{
-    double size = exp(0.5 * power * log(norm_of(z))), angle = power * atan2(z.im + 0.0, z.re);
-    return point_at(size * cos(angle), size * sin(angle));
-}
-
-PORTABLE struct point escape_step(struct escape_map map, struct point z, struct point c)
-{
-    if (map.fold)
-        z = point_at(fabs(z.re), fabs(z.im));
-    if (map.whole && map.exponent == 2) {
-        double twice = z.re + z.re;
-        return point_at(fma(z.re, z.re, fma(-z.im, z.im, c.re)),
-                        fma(map.conjugate ? -twice : twice, z.im, c.im));
-    }
-    if (map.power <= 0 && z.re == 0 && z.im == 0)
-        return point_at(INFINITY, 0);
-    struct point w = map.whole ? raise_whole(z, map.exponent) : raise_real(z, map.power);
-    return point_at(w.re + c.re, (map.conjugate ? -w.im : w.im) + c.im);
-}
-
-/* False for NaN, which an orbit becomes if it is iterated past overflow. */
-PORTABLE bool escape_within(const struct escape_pass *pass, struct point z)
-{
-    return norm_of(z) <= pass->limit;
-}
-
-/* Whether this orbit's escape can be tested every ESCAPE_BLOCK steps, rounding included. */
-PORTABLE bool escape_may_defer(const struct escape_pass *pass, struct point c)
-{
-    return pass->never_returns && norm_of(c) < 0.999999 * pass->limit;
-}
-
-/* The plain loop, which defines the count. Returns the iteration at which it stopped. */
-PORTABLE uint32_t escape_plainly(const struct escape_pass *pass, struct escape_map map,
-                                 struct point *z, struct point c, uint32_t n)
-{
-    for (; n < pass->until && escape_within(pass, *z); n++)
-        *z = escape_step(map, *z, c);
-    return n;
-}
-
-/* Whether p is safely inside the Mandelbrot set's main cardioid or its largest bulb. */
-PORTABLE bool inside_bulbs(struct point p)
-{
-    const double margin = 1e-9;
-    double q = norm_of(point_at(p.re - 0.25, p.im));
-    return q * (q + (p.re - 0.25)) < 0.25 * p.im * p.im - margin ||
-           norm_of(point_at(p.re + 1, p.im)) < 0.0625 - margin;
-}
-
-/* Finds the pass's orbit number `index`, and its c. Returns the iteration that it has reached,
- * which is the last for one that is known never to escape. */
-PORTABLE uint32_t escape_resume(const struct escape_pass *pass, uint32_t index, struct orbit *orbit,
-                                struct point *c)
+/* Where a sample is, in pixels from the middle of the view. */
+PORTABLE struct point sample_offset(const struct escape_pass *pass, uint32_t sample)
 {
     const struct fractal *fractal = &pass->fractal;
-    orbit->pixel = pass->orbits ? pass->orbits[index].pixel : index;
-    uint32_t at = pass->first_pixel + orbit->pixel;
-    uint32_t y = at / (uint32_t)fractal->width, x = at - y * (uint32_t)fractal->width;
-    struct point p =
-        point_at(fma(x + 0.5 * (1 - fractal->width), fractal->pitch.re, fractal->center.re),
-                 fma(0.5 * (fractal->height - 1) - y, fractal->pitch.im, fractal->center.im));
-
-    *c = fractal->julia ? fractal->constant
-                        : point_at(p.re * fractal->c_scale.re, p.im * fractal->c_scale.im);
-    orbit->z = pass->orbits ? pass->orbits[index].z : p;
-    return !pass->orbits && pass->has_bulbs && inside_bulbs(p) ? fractal->iterations : pass->from;
-}
-
-PORTABLE bool escape_survives(const struct escape_pass *pass, struct point z, uint32_t n)
-{
-    return n < pass->fractal.iterations && escape_within(pass, z);
-}
-
-/* The continuous count: n + 1 - log_power(ln |z| / ln radius). That form only becomes continuous
- * far from the origin, so the orbit is first followed out. Where it does not grow, it is n. */
-PORTABLE double escape_smooth(const struct escape_pass *pass, struct escape_map map, struct point z,
-                              struct point c, uint32_t n)
-{
-    if (n == pass->fractal.iterations || map.power <= 1)
-        return n;
-    const double far = map.power < 16 ? 1e8 : 16;
-    int extra = 0;
-    for (; extra < 64 && norm_of(z) < far; extra++)
-        z = escape_step(map, z, c);
-    double norm = norm_of(z);
-    if (!(norm >= far && norm < INFINITY))
-        return n;
-    double overshoot = log(log(norm) / log(fmax(pass->limit, 4.0))) / log(map.power);
-    return fmax((double)n + extra + 1 - overshoot, 0.0);
-}
-
-/* Up the ramp and down again, more slowly as counts grow, so that no depth turns to noise. */
-PORTABLE uint32_t escape_colour(const uint32_t *ramp, double smooth)
-{
-    double trips = 0.075 * (sqrt(smooth + 1) - 1);
-    double height = 1 - fabs(2 * (trips - floor(trips)) - 1);
-    return ramp[(int)rint(height * (RAMP_SIZE - 1))];
-}
-
-PORTABLE void escape_finish(const struct escape_pass *pass, struct escape_map map,
-                            struct orbit orbit, struct point c, uint32_t n)
-{
-    enum escape_output output = pass->fractal.output;
-    bool continuous = output == ESCAPE_SMOOTH || (output == ESCAPE_PIXELS && !pass->fractal.banded);
-    double smooth = continuous ? escape_smooth(pass, map, orbit.z, c, n) : n;
-    switch (output) {
-    case ESCAPE_UINT8:
-        ((uint8_t *)pass->values)[orbit.pixel] = (uint8_t)n;
-        break;
-    case ESCAPE_UINT16:
-        ((uint16_t *)pass->values)[orbit.pixel] = (uint16_t)n;
-        break;
-    case ESCAPE_UINT32:
-        ((uint32_t *)pass->values)[orbit.pixel] = n;
-        break;
-    case ESCAPE_LOG:
-        ((double *)pass->values)[orbit.pixel] = log(n + 1.0);
-        break;
-    case ESCAPE_SMOOTH:
-        ((double *)pass->values)[orbit.pixel] = smooth;
-        break;
-    case ESCAPE_PIXELS:
-        ((uint32_t *)pass->values)[orbit.pixel] =
-            n == pass->fractal.iterations ? OPAQUE_BLACK : escape_colour(pass->ramp, smooth);
-        break;
+    struct point within = { 0.5 * (1 - fractal->width), 0.5 * (fractal->height - 1) };
+    if (fractal->samples > 1) {
+        uint32_t side = (uint32_t)fractal->samples, column = sample % side,
+                 row = sample / side % side;
+        within.re += ((float)column + 0.5F) / (float)side - 0.5F;
+        within.im -= ((float)row + 0.5F) / (float)side - 0.5F;
+        sample /= side * side;
     }
+    uint32_t at = pass->first_pixel + sample;
+    uint32_t y = at / (uint32_t)fractal->width, x = at - y * (uint32_t)fractal->width;
+    return point_at(within.re + x, within.im - y);
+}
+
+/* Between sRGB's levels, from 0 to 1, and amounts of light. */
+PORTABLE float light_of(float level)
+{
+    return level <= 0.04045F ? level / 12.92F : powf((level + 0.055F) / 1.055F, 2.4F);
+}
+
+PORTABLE float level_of(float light)
+{
+    return light <= 0.0031308F ? light * 12.92F : 1.055F * powf(light, 1 / 2.4F) - 0.055F;
+}
+
+PORTABLE void resolve_pixel(const struct resolve_pass *pass, uint32_t pixel)
+{
+    const uint32_t *samples = &pass->samples[(size_t)pixel * pass->each];
+    uint32_t colour = pass->each == 1 ? samples[0] : OPAQUE_BLACK;
+    for (int shift = 0; shift < 24 && pass->each > 1; shift += 8) {
+        float light = 0;
+        for (uint32_t i = 0; i < pass->each; i++)
+            light += light_of((float)(samples[i] >> shift & 255) / 255);
+        colour |= (uint32_t)rintf(255 * level_of(light / (float)pass->each)) << shift;
+    }
+    pass->pixels[pixel] = colour;
 }

@@ -71,6 +71,7 @@ static void expect_fields(const char *method, const struct job_kind *kind)
     *strstr(inputs, "->") = '\0';
     expect_names(inputs, kind->params, "", ": ?");
     expect_names(inputs, kind->shared_params, "", ": ?");
+    expect_names(inputs, kind->own_params, "", ": ?");
     bytes_finish(&text);
 }
 

@@ -6,5 +6,13 @@ const struct tier_kernels TIERED(kernels) = {
     .life_step = TIERED(life_step),
     .life_count = TIERED(life_count),
     .glow = TIERED(glow),
-    .escape = TIERED(escape),
+    .layers = TIERED(layers),
+    .julia = TIERED(julia),
+    .poster = TIERED(poster),
+    .escape = {
+        [PRECISION_DOUBLE] = TIERED(escape_double),
+        [PRECISION_SINGLE] = TIERED(escape_single),
+        [PRECISION_DEEP] = TIERED(escape_deep),
+    },
+    .leaps = TIERED(leaps),
 };

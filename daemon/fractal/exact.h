@@ -1,0 +1,38 @@
+/* Parameters with more digits, or a smaller size, than a double holds. */
+#pragma once
+
+#include <mpfr.h>
+
+#include "daemon/params/types.h"
+
+#define SPAN_LEAST "1e-10000"
+
+/* mantissa * 2^exponent. The exponent is 0 for as long as a double will do. */
+struct length {
+    double mantissa;
+    int exponent;
+};
+
+struct center {
+    struct point near;
+    char *text; /* with every digit; NULL if `near` has them all */
+};
+
+struct corners {
+    struct point low, high; /* to the nearest double */
+    struct center center;
+    struct length width, height;
+    char *text;
+};
+
+extern const struct param_type length_type;  /* from SPAN_LEAST to `high` */
+extern const struct param_type center_type;  /* "RE,IM" or "RE+IMi", within `high` */
+extern const struct param_type corners_type; /* "RE0,IM0,RE1,IM1", likewise */
+
+struct length length_of(mpfr_t value);
+struct length length_doubled(struct length length, int times);
+double length_log2(struct length length);
+json_t *length_describe(struct length length);
+
+void center_parts(const struct center *center, mpfr_t re, mpfr_t im);
+json_t *center_describe(const struct center *center);

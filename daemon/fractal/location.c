@@ -1,0 +1,159 @@
+#include "daemon/fractal/location.h"
+
+#include <float.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "common/number.h"
+#include "common/text.h"
+#include "daemon/fractal/exact.h"
+#include "daemon/params/lines.h"
+
+#define REQUEST_MAX_BYTES (256 * KIB)
+
+/* PNG */
+
+static int parse_request(const char *text, size_t size, bool deflated, json_t **keys,
+                         struct error *err)
+{
+    char *inflated = deflated ? malloc(REQUEST_MAX_BYTES) : NULL;
+    uLongf length = REQUEST_MAX_BYTES;
+    if (!deflated)
+        *keys = json_loadb(text, size, 0, NULL);
+    else if (inflated && uncompress((Bytef *)inflated, &length, (const Bytef *)text, size) == Z_OK)
+        *keys = json_loadb(inflated, length, 0, NULL);
+    free(inflated);
+    return json_is_object(*keys) ? 0 : FAIL(err, -EINVAL, "the picture's record is damaged");
+}
+
+/* An editor may have saved the text as any of three kinds of chunk. After the keyword, zTXt has a
+ * method, and iTXt a flag, a method and two strings. */
+static int read_text_chunk(const char *type, const char *text, const char *end, json_t **keys,
+                           struct error *err)
+{
+    bool deflated = *type == 'z' || (*type == 'i' && *text);
+    text += *type == 'z' ? 1 : *type == 'i' ? 2 : 0;
+    for (int strings = *type == 'i' ? 2 : 0; strings > 0 && text < end; strings--)
+        text += strnlen(text, (size_t)(end - text)) + 1;
+    return parse_request(text, (size_t)MAX(end - text, 0), deflated, keys, err);
+}
+
+static int read_png(const struct bytes *png, json_t **keys, struct error *err)
+{
+    const size_t frame = PNG_CHUNK_HEAD_BYTES + PNG_CHUNK_TAIL_BYTES;
+    for (size_t at = PNG_SIGNATURE_BYTES, size; at + frame <= png->size; at += frame + size) {
+        const char *type = png->data + at + 4, *data = png->data + at + PNG_CHUNK_HEAD_BYTES;
+        size = png_chunk_bytes(png->data + at);
+        if (at + frame + size <= png->size && text_starts_with(type + 2, "Xt") &&
+            size >= sizeof PNG_REQUEST_KEYWORD && strcmp(data, PNG_REQUEST_KEYWORD) == 0)
+            return read_text_chunk(type, data + sizeof PNG_REQUEST_KEYWORD, data + size, keys, err);
+    }
+    return FAIL(err, -EINVAL,
+                "the picture records no location; only \"shimmerctl fractal\" adds one, and an "
+                "editor may drop it");
+}
+
+/* Kalles Fraktaler */
+
+struct kfr {
+    const char *re, *im, *zoom, *iterations, *power;
+};
+
+/* With any other value, the picture is not the plain set. */
+static const struct {
+    const char *key;
+    double plain;
+    const char *meaning;
+} unsupported[] = {
+    { "FractalType", 0, "a formula other than Mandelbrot's" },
+    { "UseHybrid", 0, "a hybrid formula" },
+    { "SeedR", 0, "a start other than zero" },
+    { "SeedI", 0, "a start other than zero" },
+    { "RotateAngle", 0, "rotation" },
+    { "Rotate", 0, "rotation" },
+    { "StretchAmount", 0, "stretching" },
+    { "Ratio", 360, "stretching" },
+    { "ExponentialMap", 0, "the exponential map" },
+};
+
+static int take_field(struct kfr *kfr, const char *key, const char *value, struct error *err)
+{
+    const struct {
+        const char *key, **value;
+    } wanted[] = { { "Re", &kfr->re },
+                   { "Im", &kfr->im },
+                   { "Zoom", &kfr->zoom },
+                   { "Iterations", &kfr->iterations },
+                   { "Power", &kfr->power } };
+    const char *rest = value;
+    double number;
+    bool is_number = scan_real(&rest, &number) && !*rest;
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
+        if (strcasecmp(key, wanted[i].key) != 0)
+            continue;
+        if (!is_number && wanted[i].value != &kfr->zoom) /* which may pass a double's range */
+            return FAIL(err, -EINVAL, "%s: \"%.40s\" is not a number", key, value);
+        *wanted[i].value = value;
+    }
+    for (size_t i = 0; i < COUNT_OF(unsupported); i++)
+        if (strcasecmp(key, unsupported[i].key) == 0 &&
+            !(is_number && number == unsupported[i].plain))
+            return FAIL(err, -EINVAL, "%s: %.40s asks for %s, which is not supported", key, value,
+                        unsupported[i].meaning);
+    return 0;
+}
+
+static int describe_kfr(const struct kfr *kfr, json_t **keys, struct error *err)
+{
+    const char *missing = !kfr->re ? "Re" : !kfr->im ? "Im" : !kfr->zoom ? "Zoom" : NULL;
+    if (missing)
+        return FAIL(err, -EINVAL,
+                    "there is no \"%s:\" line; give a .kfr file, or a PNG of Shimmer's", missing);
+    MPFR_DECL_INIT(zoom, 2 * DBL_MANT_DIG);
+    MPFR_DECL_INIT(span, DBL_MANT_DIG);
+    if (strlen(kfr->zoom) > REQUEST_MAX_BYTES ||
+        mpfr_set_str(zoom, kfr->zoom, 10, MPFR_RNDN) != 0 || !mpfr_regular_p(zoom) ||
+        mpfr_cmp_d(zoom, 1e-9) < 0)
+        return FAIL(err, -EINVAL, "Zoom: \"%.40s\" is not a number from 1e-9 up", kfr->zoom);
+    mpfr_ui_div(span, 4, zoom, MPFR_RNDN);
+
+    bool square = !kfr->power || strtod(kfr->power, NULL) == 2;
+    *keys = json_pack("{ss ss++ so ss* ss*}", "kind", square ? "mandelbrot" : "multibrot", "center",
+                      kfr->re, ",", kfr->im, "span", length_describe(length_of(span)), "iterations",
+                      kfr->iterations, "power", kfr->power);
+    return *keys ? 0 : FAIL_MEMORY(err);
+}
+
+static int read_kfr(const char *parcel, json_t **keys, struct error *err)
+{
+    struct lines lines;
+    struct kfr kfr = { 0 };
+    int r = lines_init(&lines, parcel, err);
+    for (char *line; r == 0 && (line = lines_next(&lines));) {
+        char *value = strchr(line, ':');
+        if (!value)
+            continue;
+        line[strcspn(line, ": \t")] = '\0';
+        r = take_field(&kfr, line, value + 1 + strspn(value + 1, " \t"), err);
+    }
+    if (r == 0)
+        r = describe_kfr(&kfr, keys, err);
+    lines_finish(&lines);
+    return r;
+}
+
+int location_read(const char *parcel, json_t **keys, struct error *err)
+{
+    struct bytes content = { 0 };
+    *keys = NULL;
+    int r = parcel_unpack(&content, parcel, err);
+    if (r == 0)
+        r = text_starts_with(content.data, PNG_SIGNATURE) ? read_png(&content, keys, err)
+                                                          : read_kfr(parcel, keys, err);
+    bytes_finish(&content);
+    if (r < 0) {
+        json_decref(*keys);
+        *keys = NULL;
+    }
+    return r;
+}

@@ -1,0 +1,8 @@
+/* A list of points to take in place of a grid. */
+#pragma once
+
+#include "common/bytes.h"
+#include "daemon/params/types.h"
+
+/* struct bytes, full of struct point: a file with "re,im" on each line, within `high`. */
+extern const struct param_type points_type;

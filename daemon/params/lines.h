@@ -1,0 +1,17 @@
+/* The lines of a text file that came as a parameter. */
+#pragma once
+
+#include "common/parcel.h"
+
+struct lines {
+    struct bytes content;
+    char *rest;
+    int number; /* of the latest, from 1 */
+};
+
+/* The lines must be finished whether or not this succeeds. */
+int lines_init(struct lines *lines, const char *parcel, struct error *err);
+void lines_finish(struct lines *lines);
+
+/* The next that is neither blank nor a comment, without the spaces around it; NULL at the end. */
+char *lines_next(struct lines *lines);

@@ -1,0 +1,108 @@
+/* Escape-time orbits on the GPU, one to a thread, in the precision of the file that includes this.
+ */
+#pragma once
+
+#include "gpu/cuda/kernel.cuh"
+#include "gpu/maths/orbit.h"
+
+/* z^2 + c takes three multiply-adds and a doubling. Adding one to the exponent leaves the doubling
+ * to the integer units. That is wrong only for a part below 2^-1022, whose product is then lost
+ * beside any c that skim() lets through, and for one that is already infinite. */
+DEVICE number quick_step(escape_map map, number z, number c)
+{
+#ifndef SINGLE
+    if (map.exponent == 2) {
+        if (map.fold)
+            z = number_at(fabs(z.re), fabs(z.im));
+        double twice = __hiloint2double(__double2hiint(z.re) + (1 << 20), __double2loint(z.re));
+        return number_at(fma(z.re, z.re, fma(-z.im, z.im, c.re)),
+                         fma(map.conjugate ? -twice : twice, z.im, c.im));
+    }
+#endif
+    return escape_step(map, z, c);
+}
+
+/* Takes whole blocks with one test each, and stops before the block in which the orbit escapes.
+ * One that comes back to exactly where it was at an earlier mark will never escape. */
+template <bool QUICK, int BLOCK>
+DEVICE void skim_blocks(const escape_pass &pass, escape_map map, flight *flight, uint32_t most)
+{
+    uint32_t blocks = min((pass.until - flight->n) / BLOCK, most), done = 0;
+    number z = flight->z, mark = z;
+    for (; done < blocks; done++) {
+        number ahead = z;
+#pragma unroll
+        for (int i = 0; i < BLOCK; i++)
+            ahead = QUICK ? quick_step(map, ahead, flight->c) : escape_step(map, ahead, flight->c);
+        if (!escape_within(&pass, ahead))
+            break;
+        z = ahead;
+        if (z.re == mark.re && z.im == mark.im) {
+            flight->n = pass.fractal.iterations;
+            return;
+        }
+        if ((done & (done + 1)) == 0)
+            mark = z;
+    }
+    flight->z = z;
+    flight->n += done * BLOCK;
+}
+
+/* Most orbits of a wide view are gone within a few steps, so blocks start short. */
+DEVICE void skim(const escape_pass &pass, escape_map map, flight *flight)
+{
+    enum { SHORT = 8, SHORT_BLOCKS = 4, LONG = 32 };
+    uint32_t start = flight->n;
+    if (start >= pass.until || !escape_within(&pass, flight->z) ||
+        !escape_may_defer(&pass, flight->c))
+        return;
+    if (fabs(flight->c.im) > BY_PRECISION(0, 1e-200)) {
+        skim_blocks<true, SHORT>(pass, map, flight, SHORT_BLOCKS);
+        if (flight->n != start + SHORT * SHORT_BLOCKS || flight->n >= pass.until)
+            return;
+        skim_blocks<true, LONG>(pass, map, flight, UINT32_MAX);
+    }
+    if (flight->n < pass.until)
+        skim_blocks<false, SHORT>(pass, map, flight, UINT32_MAX);
+}
+
+/* A warp's survivors stay together in the list, since neighbours tend to last about as long. */
+DEVICE void keep(const escape_pass &pass, bool survives, const orbit &orbit, tally *tally)
+{
+    unsigned survivors = __ballot_sync(WHOLE_WARP, survives), place = threadIdx.x % WARP;
+    if (!survivors)
+        return;
+    unsigned first = 0;
+    if (place == 0)
+        first = (unsigned)atomicAdd(&tally->low, (unsigned long long)__popc(survivors));
+    first = __shfl_sync(WHOLE_WARP, first, 0);
+    if (survives)
+        pass.survivors[first + (unsigned)__popc(survivors & ((1U << place) - 1))] = orbit;
+}
+
+/* An EXPONENT of 0 stands for whatever map the pass has. */
+template <int EXPONENT, bool FOLD, bool CONJUGATE>
+static __global__ void iterate(const escape_pass pass, tally *tally)
+{
+    escape_map map = EXPONENT ? tuned_map(EXPONENT, FOLD, CONJUGATE) : pass.map;
+    orbit survivor = {};
+    bool survives = false;
+    if (thread_index() < pass.count) {
+        flight flight = escape_resume(&pass, thread_index());
+        if (EXPONENT)
+            skim(pass, map, &flight);
+        survives = escape_settle(&pass, map, flight, &survivor);
+    }
+    keep(pass, survives, survivor, tally);
+}
+
+static void launch_orbits(struct lane *lane, const escape_pass *pass)
+{
+    auto kernel = iterate<0, false, false>;
+#define USE_IF_TUNED(exponent, fold, conjugate)       \
+    if (map_is(pass->map, exponent, fold, conjugate)) \
+        kernel = iterate<exponent, fold, conjugate>;
+    ESCAPE_TUNED_MAPS(USE_IF_TUNED)
+#undef USE_IF_TUNED
+    launch(lane, kernel, pass->count, *pass, cuda_lane(lane)->tally);
+}

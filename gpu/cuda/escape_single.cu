@@ -1,0 +1,8 @@
+/* Escape-time orbits in single precision. */
+#define SINGLE
+#include "gpu/cuda/escape.cuh"
+
+void cuda_escape_single(struct lane *lane, const escape_pass *pass)
+{
+    launch_orbits(lane, pass);
+}
