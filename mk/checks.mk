@@ -59,6 +59,7 @@ bench:
 	$(TESTS)/bench-kernels
 	$(PYTHON) tests/bench/streams.py $(BUILD)
 	$(PYTHON) tests/bench/life.py $(BUILD)
+	$(PYTHON) tests/bench/jobs.py $(BUILD)
 
 sources = $(shell find common include gpu daemon clients tests -name '$(1)')
 

@@ -82,7 +82,7 @@ static double growth(const struct pi_state *state)
 static double radius_at(double growth, double last)
 {
     double radius = pow(last, 0.3 * growth + 0.7 * pow(growth, 3));
-    return floor(radius) + eased(2 * (radius - floor(radius)) - 1);
+    return floor(radius) + eased(3 * (radius - floor(radius)) - 2);
 }
 
 /* Few enough that the lattice does not flicker. */

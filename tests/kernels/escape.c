@@ -200,6 +200,59 @@ static void colours(struct lane *lane)
     easel_destroy(&easel);
 }
 
+static void single_precision(struct lane *lane)
+{
+    static const double powers[] = { 2, 3, 5, 2.5 };
+    for (size_t i = 0; i < 4 * COUNT_OF(powers); i++) {
+        struct fractal fractal = kind_of((int)(i % 4), powers[i / 4], 83, 57);
+        fractal.precision = PRECISION_SINGLE;
+        fractal.iterations = 40;
+        compare(lane, &fractal, 1, textbook_count, 0.02);
+    }
+}
+
+static void listed_points(struct lane *lane)
+{
+    struct point points[777];
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        points[i] = (struct point){ random_below(3000) / 1000.0 - 2, random_below(1200) / 1000.0 };
+    struct fractal list = view_of(2, COUNT_OF(points), 1, 1), one = view_of(2, 1, 1, 1);
+    list.points = points;
+    double *counts = compute(lane, &list, NULL);
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        one.center = points[i];
+        EXPECT(counts[i] == reference_count(&one, 0, 0), "point %zu has a count of %g", i,
+               counts[i]);
+    }
+    free(counts);
+}
+
+static double light_in(double pixel)
+{
+    double level = ((uint32_t)pixel & 255) / 255.0;
+    return level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4);
+}
+
+/* A picture of 2 x 2 samples has the light of one that is twice as large. */
+static void samples(struct lane *lane)
+{
+    struct easel easel = easel_create(lane, 1, 1);
+    struct fractal small = view_of(2, 45, 32, 2), large = view_of(2, 90, 64, 2);
+    small.output = large.output = ESCAPE_PIXELS;
+    small.samples = 2;
+    double *means = compute(lane, &small, easel.ramp), *parts = compute(lane, &large, easel.ramp);
+    for (int i = 0; i < (int)pixels_of(&small); i++) {
+        const double *part = &parts[i / 45 * 180 + i % 45 * 2];
+        double light =
+            (light_in(part[0]) + light_in(part[1]) + light_in(part[90]) + light_in(part[91])) / 4;
+        EXPECT(fabs(light_in(means[i]) - light) <= 0.005, "light %g, not %g", light_in(means[i]),
+               light);
+    }
+    free(means);
+    free(parts);
+    easel_destroy(&easel);
+}
+
 const struct check escape_checks[] = {
     { "fractal counts at awkward sizes", awkward_sizes },
     { "shortcuts change no count", random_formulas },
@@ -208,5 +261,8 @@ const struct check escape_checks[] = {
     { "narrow counts and logarithms", narrow_outputs },
     { "smooth counts have no steps", smooth_counts },
     { "fractal colours follow the ramp", colours },
+    { "fractals in single precision", single_precision },
+    { "counts for a list of points", listed_points },
+    { "samples are averaged in linear light", samples },
     { 0 },
 };

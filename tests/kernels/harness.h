@@ -14,7 +14,7 @@ struct check {
 };
 
 extern const struct check ripple_checks[], life_checks[], glow_checks[], escape_checks[],
-    lattice_checks[];
+    lattice_checks[], picture_checks[];
 
 /* Fails the running check, which carries on. */
 #define EXPECT(condition, ...) ((condition) ? (void)0 : record_failure(__VA_ARGS__))

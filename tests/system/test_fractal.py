@@ -1,7 +1,10 @@
+import csv
+
 import numpy as np
 import pytest
 from checks import assert_refused, snapshot
 from PIL import Image
+from rig import ROOT
 
 FORMULAS = {
     "mandelbrot": lambda z, p: z**2 + p,
@@ -13,6 +16,8 @@ FORMULAS = {
     "julia --c -0.4+0.6i": lambda z, p: z**2 - 0.4 + 0.6j,
     "mandelbrot --c-scale 0.5,-2": lambda z, p: z**2 + 0.5 * p.real - 2j * p.imag,
 }
+with (ROOT / "tests/data/deep.tsv").open() as table:
+    DEEP = list(csv.DictReader(table, delimiter="\t"))
 
 
 def numbers(daemon, options):
@@ -53,6 +58,38 @@ def test_values_travel_in_the_narrowest_type(daemon, options, dtype, highest):
     assert (values.dtype, values.shape, values.max()) == (dtype, (5, 9), pytest.approx(highest))
 
 
+@pytest.mark.parametrize("row", DEEP, ids=lambda row: row["name"])
+def test_known_deep_views(daemon, row):
+    view = f"--center {row['centre_re']},{row['centre_im']} --span {row['height']}"
+    got = numbers(daemon, f"{view} --size 16x12 --iterations {row['max_iter']}")
+    assert got.ravel().tolist() == list(map(int, row["counts"].split(",")))
+
+
+def test_corners_go_deep_too(daemon):
+    above, below = "1." + "0" * 39 + "1", "0." + "9" * 40
+    by_corners = numbers(daemon, f"--corners -2e-40,{below},2e-40,{above} --size 24x12")
+    assert np.array_equal(numbers(daemon, "--center 0,1 --span 2e-40 --size 24x12"), by_corners)
+    assert len(np.unique(by_corners)) > 3
+
+
+def test_iterations_are_chosen_to_suit_the_view(daemon):
+    view = ["--center=-0.743643887037151,0.131825904205330", "--span=1e-11", "--size=64x36"]
+    chosen = daemon.json("fractal", *view, "-o", "f.npy")["iterations"]
+    assert np.mean(np.load(daemon.folder / "f.npy") == chosen) < 0.01
+    assert 1000 == daemon.json("fractal", "--size", "8x8")["iterations"] < chosen < 100000
+
+
+def test_points_are_counted_in_order(daemon):
+    (daemon.folder / "p.csv").write_text("\ufeffre,im\r\n0,0\r\n\r\n1, 0\r\n3,0\r\n-0.75+0.1i")
+    options = "--points p.csv --iterations 50"
+    assert numbers(daemon, options).tolist() == [50, 2, 0, 32]
+    assert daemon.run("shimmerctl", "fractal", *options.split()).stdout == "50\n2\n0\n32\n"
+    logs = daemon.json("fractal", *options.split(), "--values", "log")["values"]
+    assert logs == pytest.approx(np.log([51, 3, 1, 33]))
+    done = daemon.run("shimmerctl", "fractal", "--points", "-", input="0,0\n1,one\n")
+    assert_refused(done, 1, "line 2", "1,one")
+
+
 def test_show_puts_the_picture_on_the_gallery(daemon):
     reply = daemon.json("fractal", "julia", "--show", "-o", "j.png")
     assert (reply["width"], reply["height"], reply["precision"]) == (160, 90, "double")
@@ -68,12 +105,20 @@ def test_show_puts_the_picture_on_the_gallery(daemon):
         ("--size 0x5", 2, ["--size:", "32768"]),
         ("--iterations 1.5", 2, ["--iterations:", "whole"]),
         ("--span nan", 2, ["--span:"]),
-        ("--span 1e-20", 2, ["--span:", "double precision"]),
+        ("tricorn --span 1e-20", 2, ["--span:", "double precision", "only mandelbrot"]),
+        ("--span 1e-9 --precision single", 2, ["--span:", "single precision"]),
+        ("julia --precision deep", 2, ["--precision:", "mandelbrot"]),
+        ("--span 1e-10001", 2, ["--span:", "1e-10000"]),
+        ("--span 1e-99 --iterations 10000001", 2, ["--iterations:", "1e+07"]),
+        ("--iterations 2147483649", 2, ["--iterations:"]),
+        ("--size 32769x1", 2, ["--size:", "32768"]),
+        ("--samples 17", 2, ["--samples:"]),
+        ("--for 3s", 2, ["--for:", "show"]),
         ("--corners 1,1,0,0", 2, ["--corners:"]),
         ("--corners 0,0,1,1 --span 2", 2, ["--corners:", "leave out"]),
         ("tricorn --power 3", 2, ["--power:", "multicorn"]),
         ("julia --c-scale 1,2", 2, ["--c-scale:"]),
-        ("--show=life", 2, ["--show:", "still"]),
+        ("--show=life", 2, ["--show:", "--for", "still"]),
         ("--show=attic", 1, ["no stream", "gallery"]),
     ],
 )

@@ -10,7 +10,7 @@ from rig import PATIENCE, eventually
 PI = Fraction("3.14159265358979323846264338327950288")
 ENDLESS = {
     "Pi": {"radius": "1e18"},
-    "Fractal": {"center": "-0.12,0.75", "span": "0.01", "iterations": 2e9, "size": "640x480"},
+    "Fractal": {"center": "0.25,0", "span": "1e-13", "iterations": 2e9, "size": "64x48"},
     "LifeRun": {"generations": 10**15},
 }
 
@@ -30,6 +30,18 @@ def test_pi_is_counted_exactly_and_bounded_outward(daemon, radius, count):
     assert 0 <= count / (r + s) ** 2 - Fraction(reply["lower"]) < Fraction(1, 10**4) / r
     assert 0 <= Fraction(reply["upper"]) - count / (r - s) ** 2 < Fraction(1, 10**4) / r
     assert Fraction(reply["lower"]) < PI < Fraction(reply["upper"])
+
+
+def test_proven_digits_are_pi_s_own(daemon):
+    assert daemon.json("pi", "--radius", "1e6")["proven"] == "3.1415"
+    assert "proven    3.1415926\n" in daemon.run("shimmerctl", "pi").stdout
+
+
+def test_digits_are_cut_and_need_no_daemon(idle):
+    assert idle.run("shimmerctl", "pi", "--digits", "4").stdout == "3.1415\n"
+    digits = idle.json("pi", "--digits", "1e6")["digits"]
+    assert (len(digits), digits[763:769], digits[-10:]) == (1000002, "999999", "5779458151")
+    assert_refused(idle.run("shimmerctl", "pi", "--digits", "1000001"), 2, "--digits")
 
 
 @pytest.mark.parametrize("radius", ["0", "-1", "2.5", "1000000000000000001", "1e400", "big"])

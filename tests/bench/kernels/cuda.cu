@@ -89,7 +89,12 @@ static double naive_life(const plain_board *board, int generations)
     return seconds;
 }
 
-static __global__ void mandelbrot_kernel(const fractal view, uint32_t *counts)
+static __device__ point times(point a, point b)
+{
+    return { fma(a.re, b.re, -(a.im * b.im)), fma(a.re, b.im, a.im * b.re) };
+}
+
+template <int POWER> static __global__ void mandelbrot_kernel(const fractal view, uint32_t *counts)
 {
     int i = (int)thread_index(), x = i % view.width, y = i / view.width;
     if (y >= view.height)
@@ -97,8 +102,12 @@ static __global__ void mandelbrot_kernel(const fractal view, uint32_t *counts)
     point c = { fma(x + 0.5 - view.width / 2.0, view.pitch.re, view.center.re),
                 fma(view.height / 2.0 - y - 0.5, view.pitch.im, view.center.im) };
     uint32_t n = 0;
-    for (point z = c; fma(z.re, z.re, z.im * z.im) <= 4 && n < view.iterations; n++)
-        z = { fma(z.re, z.re, fma(-z.im, z.im, c.re)), fma(2 * z.re, z.im, c.im) };
+    for (point z = c; fma(z.re, z.re, z.im * z.im) <= 4 && n < view.iterations; n++) {
+        point cube = times(times(z, z), z);
+        z = POWER == 3
+                ? point{ cube.re + c.re, cube.im + c.im }
+                : point{ fma(z.re, z.re, fma(-z.im, z.im, c.re)), fma(2 * z.re, z.im, c.im) };
+    }
     counts[i] = n;
 }
 
@@ -106,8 +115,9 @@ static double naive_fractal(const fractal *view, uint32_t *counts)
 {
     size_t pixels = (size_t)view->width * (size_t)view->height;
     uint32_t *results = allocate<uint32_t>(pixels);
+    auto kernel = view->power == 3 ? mandelbrot_kernel<3> : mandelbrot_kernel<2>;
     double seconds = time_stream(nullptr, [=] {
-        mandelbrot_kernel<<<blocks_for(pixels), BLOCK_THREADS>>>(*view, results);
+        kernel<<<blocks_for(pixels), BLOCK_THREADS>>>(*view, results);
         check(cudaMemcpy(counts, results, pixels * sizeof *counts, cudaMemcpyDeviceToHost));
     });
     check(cudaFree(results));

@@ -8,6 +8,7 @@
 
 #include "common/clock.h"
 #include "common/text.h"
+#include "gpu/ops.h"
 #include "tests/bench/kernels/rivals.h"
 
 enum { FRAME_RUNS = 201, JOB_RUNS = 7, NAIVE_RUNS = 3 };
@@ -158,20 +159,63 @@ static double time_fractal(struct lane *lane, const struct fractal *fractal, uin
     return seconds_since(start_ns);
 }
 
+static struct fractal view_of(int height, double power, struct point center, double span,
+                              uint32_t iterations)
+{
+    return (struct fractal){
+        .power = power,
+        .c_scale = { 1, 1 },
+        .radius = 2,
+        .iterations = iterations,
+        .width = height * 16 / 9,
+        .height = height,
+        .center = center,
+        .pitch = { span / height, span / height },
+        .output = ESCAPE_UINT32,
+    };
+}
+
+struct one_pass {
+    struct lane *lane;
+    struct escape_pass pass;
+};
+
+static void run_pass(void *context)
+{
+    struct one_pass *one = context;
+    one->lane->ops->escape(one->lane, &one->pass);
+}
+
+/* The kernel alone, for a view whose orbits all end in one pass. */
+static void bench_pass(struct lane *lane, const struct rivals *rivals, const char *name,
+                       struct fractal view)
+{
+    size_t pixels = (size_t)view.width * (size_t)view.height, bytes = pixels * sizeof(uint32_t);
+    uint32_t *got = must(malloc(bytes)), *expected = must(malloc(bytes));
+    struct one_pass one = { lane, escape_pass_for(&view, NULL) };
+    one.pass.values = must(lane->ops->allocate(lane, bytes, false));
+    one.pass.count = (uint32_t)pixels;
+    one.pass.until = view.iterations;
+
+    double naive = MEDIAN(NAIVE_RUNS, rivals->fractal(&view, expected));
+    run_pass(&one);
+    lane->ops->download(lane, got, one.pass.values, bytes);
+    require(memcmp(got, expected, bytes) == 0, "counts differ");
+    char work[64];
+    snprintf(work, sizeof work, "view %s's kernel, %dx%d", name, view.width, view.height);
+    report(work, MEDIAN(FRAME_RUNS, rivals->time_lane(lane, run_pass, &one)), naive, 0);
+    lane->ops->release(lane, one.pass.values);
+    free(got);
+    free(expected);
+}
+
 static void bench_fractal(struct lane *lane, const struct rivals *rivals)
 {
     int height = rivals->fractal_height, width = height * 16 / 9;
-    const struct fractal view = {
-        .power = 2,
-        .c_scale = { 1, 1 },
-        .radius = 2,
-        .iterations = 10000,
-        .width = width,
-        .height = height,
-        .center = { -0.743643887037151, 0.131825904205330 },
-        .pitch = { 1e-6 / height, 1e-6 / height },
-        .output = ESCAPE_UINT32,
-    };
+    bench_pass(lane, rivals, "A", view_of(height, 2, (struct point){ -0.5, 0 }, 2.5, 1000));
+    bench_pass(lane, rivals, "C", view_of(height, 3, (struct point){ 0, 0 }, 3, 1000));
+    const struct fractal view =
+        view_of(height, 2, (struct point){ -0.743643887037151, 0.131825904205330 }, 1e-6, 10000);
     size_t pixels = (size_t)width * (size_t)height;
     uint32_t *got = must(calloc(pixels, sizeof *got)),
              *expected = must(calloc(pixels, sizeof *got));
