@@ -256,7 +256,7 @@ struct escape;
  * outlive the computation. */
 struct escape *escape_create(struct lane *lane, const struct fractal *fractal,
                              const struct ramp *ramp, void *result);
-/* Likewise, for pixels that stay on a sheet. */
+/* Likewise, for pixels that stay on a sheet; they are all there after lane_wait(). */
 struct escape *escape_create_on(struct lane *lane, const struct fractal *fractal,
                                 const struct ramp *ramp, struct sheet *sheet);
 void escape_destroy(struct escape *escape);

@@ -3,6 +3,7 @@
  * The picture is taken a tile at a time. Each pass iterates the tile's unfinished orbits as far as
  * one slice allows, and packs the survivors into a list for the next pass. So no thread runs for
  * long, however high the iteration limit, and none idles beside a slow neighbour for long either.
+ * While the device works on one tile, the host copies the one before into the result.
  */
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -18,15 +19,18 @@ struct escape {
     struct escape_pass pass; /* the next one; `count` is 0 once the tile is computed */
     struct orbit *lists[2];
     struct point *points;
-    uint32_t *resolved; /* the tile's pixels, if they are made of several samples */
+    void *samples;  /* the tile's, unless they are its values as they stand */
+    char *tiles[2]; /* the values of this tile and the last, if they go to the host */
+    size_t tile_number;
 
     char *result;
     uint32_t *sheet_pixels; /* in place of `result` */
     size_t total_pixels;
     size_t tile_capacity;
     size_t tile_pixels;
-    size_t delivered;     /* pixels of this tile that are in `result` */
-    size_t readied_bytes; /* of `result` */
+
+    /* Of `result`. */
+    size_t readied_bytes, delivered_bytes, computed_bytes;
 };
 
 size_t escape_value_bytes(enum escape_output output)
@@ -90,7 +94,7 @@ static size_t leap_bytes(size_t steps)
 
 size_t escape_memory_bytes(const struct backend *backend, const struct fractal *fractal)
 {
-    size_t sample_bytes = 2 * sizeof(struct orbit) + escape_value_bytes(fractal->output);
+    size_t sample_bytes = 2 * sizeof(struct orbit) + 2 * escape_value_bytes(fractal->output);
     size_t bytes = tile_capacity(backend, fractal) * samples_each(fractal) * sample_bytes;
     if (fractal->points)
         bytes += (size_t)fractal->width * sizeof *fractal->points;
@@ -113,12 +117,14 @@ struct escape_pass escape_pass_for(const struct fractal *fractal, const struct r
     };
 }
 
-static void start_tile(struct escape *escape, size_t first_pixel)
+static void start_tile(struct escape *escape, size_t number)
 {
+    size_t first_pixel = number * escape->tile_capacity;
+    escape->tile_number = number;
     escape->tile_pixels = MIN(escape->tile_capacity, escape->total_pixels - first_pixel);
-    escape->delivered = 0;
 
     struct escape_pass *pass = &escape->pass;
+    pass->values = escape->samples ? escape->samples : escape->tiles[number % 2];
     pass->first_pixel = (uint32_t)first_pixel;
     pass->count = (uint32_t)(escape->tile_pixels * samples_each(&pass->fractal));
     pass->orbits = NULL;
@@ -173,17 +179,19 @@ static bool prepare(struct escape *escape)
 {
     struct lane *lane = escape->lane;
     const struct fractal *fractal = &escape->pass.fractal;
-    size_t samples = escape->tile_capacity * samples_each(fractal);
-    escape->pass.values =
-        lane->ops->allocate(lane, samples * escape_value_bytes(fractal->output), false);
-    for (size_t i = 0; i < COUNT_OF(escape->lists); i++)
-        escape->lists[i] = lane->ops->allocate(lane, samples * sizeof(struct orbit), false);
-    if (fractal->samples > 1)
-        escape->resolved =
-            lane->ops->allocate(lane, escape->tile_capacity * sizeof(uint32_t), false);
-    return escape->pass.values && escape->lists[0] && escape->lists[1] &&
-           (fractal->samples <= 1 || escape->resolved) &&
-           (!fractal->points || prepare_points(escape)) &&
+    size_t samples = escape->tile_capacity * samples_each(fractal),
+           unit = escape_value_bytes(fractal->output);
+    bool whole = true;
+    for (size_t i = 0; i < COUNT_OF(escape->lists); i++) {
+        whole &= (escape->lists[i] =
+                      lane->ops->allocate(lane, samples * sizeof(struct orbit), false)) != NULL;
+        if (escape->result)
+            whole &= (escape->tiles[i] =
+                          lane->ops->allocate(lane, escape->tile_capacity * unit, false)) != NULL;
+    }
+    if (fractal->samples > 1 || !escape->result)
+        whole &= (escape->samples = lane->ops->allocate(lane, samples * unit, false)) != NULL;
+    return whole && (!fractal->points || prepare_points(escape)) &&
            (fractal->precision != PRECISION_DEEP || prepare_deep(escape));
 }
 
@@ -222,8 +230,9 @@ void escape_destroy(struct escape *escape)
 {
     if (!escape)
         return;
-    void *const memories[] = { escape->pass.values, escape->lists[0], escape->lists[1],
-                               escape->points,      escape->resolved, escape->pass.tables.leaps };
+    void *const memories[] = { escape->samples,          escape->tiles[0], escape->tiles[1],
+                               escape->lists[0],         escape->lists[1], escape->points,
+                               escape->pass.tables.leaps };
     for (size_t i = 0; i < COUNT_OF(memories); i++)
         escape->lane->ops->release(escape->lane, memories[i]);
     free(escape);
@@ -235,7 +244,7 @@ static void ready_result(struct escape *escape)
 {
     size_t unit = escape_value_bytes(escape->pass.fractal.output);
     size_t wanted = (escape->pass.first_pixel + escape->tile_pixels) * unit;
-    size_t bytes = MIN(wanted - escape->readied_bytes, escape->lane->backend->band_bytes / 2);
+    size_t bytes = MIN(wanted - escape->readied_bytes, FETCH_BYTES_MAX);
     char *start = escape->result + escape->readied_bytes;
     size_t into_page = (uintptr_t)start % (size_t)getpagesize();
     if (bytes > 0)
@@ -246,16 +255,14 @@ static void ready_result(struct escape *escape)
 static void resolve(const struct escape *escape)
 {
     const struct escape_pass *pass = &escape->pass;
-    uint32_t *pixels =
-        escape->sheet_pixels ? escape->sheet_pixels + pass->first_pixel : escape->resolved;
-    if (pixels)
-        escape->lane->ops->resolve(
-            escape->lane,
-            &(struct resolve_pass){ pass->values, pixels, (uint32_t)escape->tile_pixels,
-                                    (uint32_t)samples_each(&pass->fractal) });
+    void *pixels = escape->result ? (void *)escape->tiles[escape->tile_number % 2]
+                                  : escape->sheet_pixels + pass->first_pixel;
+    struct resolve_pass samples = { pass->values, pixels, (uint32_t)escape->tile_pixels,
+                                    (uint32_t)samples_each(&pass->fractal) };
+    escape->lane->ops->resolve(escape->lane, &samples);
 }
 
-static void iterate(struct escape *escape)
+static void start_pass(struct escape *escape)
 {
     struct lane *lane = escape->lane;
     struct escape_pass *pass = &escape->pass;
@@ -266,30 +273,38 @@ static void iterate(struct escape *escape)
     pass->until = (uint32_t)MIN(pass->from + steps, pass->fractal.iterations);
     pass->survivors = escape->lists[pass->orbits == escape->lists[0]];
     lane->ops->escape(lane, pass);
-    if (escape->result)
-        ready_result(escape);
-    pass->count = lane->ops->escape_survivors(lane);
+}
+
+static void finish_pass(struct escape *escape)
+{
+    struct escape_pass *pass = &escape->pass;
+    pass->count = escape->lane->ops->escape_survivors(escape->lane);
     pass->orbits = pass->survivors;
     pass->from = pass->until;
-    if (pass->count == 0)
+    if (pass->count == 0 && escape->samples)
         resolve(escape);
 }
 
-static void deliver(struct escape *escape)
+/* Does the tile's next pass, if it has one, and copies part of the last tile meanwhile. */
+static void work(struct escape *escape)
 {
     struct lane *lane = escape->lane;
-    const struct escape_pass *pass = &escape->pass;
-    if (!escape->result) {
-        lane_wait(lane);
-        escape->delivered = escape->tile_pixels;
-        return;
-    }
-    const char *values = escape->resolved ? (const void *)escape->resolved : pass->values;
-    size_t unit = escape_value_bytes(pass->fractal.output);
-    size_t pixels = MIN(escape->tile_pixels - escape->delivered, lane->backend->band_bytes / unit);
-    lane->ops->download(lane, escape->result + (pass->first_pixel + escape->delivered) * unit,
-                        values + escape->delivered * unit, pixels * unit);
-    escape->delivered += pixels;
+    size_t tile_bytes = escape->tile_capacity * escape_value_bytes(escape->pass.fractal.output);
+    size_t at = escape->delivered_bytes, bytes = MIN(escape->computed_bytes - at, FETCH_BYTES_MAX);
+    const void *band =
+        bytes ? lane->ops->fetch(lane, escape->tiles[at / tile_bytes % 2] + at % tile_bytes, bytes)
+              : NULL;
+
+    bool iterating = escape->pass.count > 0;
+    if (iterating)
+        start_pass(escape);
+    if (escape->result)
+        ready_result(escape);
+    if (band)
+        memcpy(escape->result + at, band, bytes);
+    escape->delivered_bytes += bytes;
+    if (iterating)
+        finish_pass(escape);
 }
 
 double escape_advance(struct escape *escape)
@@ -300,19 +315,18 @@ double escape_advance(struct escape *escape)
         plan_leaps(escape);
         return 0;
     }
-    if (pass->count > 0)
-        iterate(escape);
-    else
-        deliver(escape);
+    work(escape);
 
     size_t tile_end = pass->first_pixel + escape->tile_pixels;
-    if (escape->delivered == escape->tile_pixels) {
-        if (tile_end == escape->total_pixels)
-            return 1;
-        start_tile(escape, tile_end);
-        return (double)tile_end / (double)(escape->total_pixels + 1);
-    }
     double unfinished = pass->count / (double)samples_each(&pass->fractal) *
                         (1 - (double)pass->from / pass->fractal.iterations);
+    if (pass->count == 0 && escape->delivered_bytes == escape->computed_bytes) {
+        escape->computed_bytes =
+            escape->result ? tile_end * escape_value_bytes(pass->fractal.output) : 0;
+        if (tile_end < escape->total_pixels)
+            start_tile(escape, escape->tile_number + 1);
+        else if (escape->delivered_bytes == escape->computed_bytes)
+            return 1;
+    }
     return ((double)tile_end - unfinished) / (double)(escape->total_pixels + 1);
 }

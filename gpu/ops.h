@@ -16,6 +16,8 @@
 /* How long a slice of a job should take. */
 #define SLICE_SECONDS 0.003
 
+#define FETCH_BYTES_MAX (4 * MIB)
+
 /* Each back end embeds these two in structures of its own. */
 struct backend {
     const struct backend_ops *ops;
@@ -76,6 +78,8 @@ struct backend_ops {
     /* Both are done when they return. */
     void (*upload)(struct lane *lane, void *to, const void *host, size_t bytes);
     void (*download)(struct lane *lane, void *host, const void *from, size_t bytes);
+    /* Returns where the host can read up to FETCH_BYTES_MAX, until it next moves any data. */
+    const void *(*fetch)(struct lane *lane, const void *from, size_t bytes);
     /* Returns the address at which kernels can write to host memory, or NULL if they cannot. */
     void *(*map)(struct lane *lane, void *host, size_t bytes);
     void (*unmap)(struct lane *lane, void *host);

@@ -141,6 +141,11 @@ static void cpu_copy(UNUSED struct lane *lane, void *to, const void *from, size_
     memcpy(to, from, bytes);
 }
 
+static const void *cpu_fetch(UNUSED struct lane *lane, const void *from, UNUSED size_t bytes)
+{
+    return from;
+}
+
 static void *cpu_map(UNUSED struct lane *lane, void *host, UNUSED size_t bytes)
 {
     return host;
@@ -162,6 +167,7 @@ const struct backend_ops cpu_ops = {
     .release = cpu_release,
     .upload = cpu_copy,
     .download = cpu_copy,
+    .fetch = cpu_fetch,
     .map = cpu_map,
     .unmap = cpu_unmap,
     .ripple = cpu_ripple,

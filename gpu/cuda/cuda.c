@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BOUNCE_BYTES (4 * MIB)
+#define BOUNCE_BYTES FETCH_BYTES_MAX
 #define POOL_KEEP_BYTES (512 * MIB) /* freed memory kept for the next job, at most */
 
 void cuda_check(struct lane *lane, cudaError_t status, const char *doing)
@@ -90,7 +90,7 @@ static int cuda_open(UNUSED const char *tier, struct backend **out, struct error
         .escape_rate = (double)units * 128 / slowdown * 1.5e9 / 4,
         .single_gain = slowdown,
         .escape_breadth = units * 4096,
-        .escape_tile = units * 32 * KIB,
+        .escape_tile = MIN(units * 32 * KIB, 2 * MIB),
         .lattice_breadth = units * BLOCK_THREADS,
     };
     snprintf(cuda->base.device, sizeof cuda->base.device, "%.127s", properties.name);
@@ -201,13 +201,17 @@ static void cuda_upload(struct lane *base, void *to, const void *host, size_t by
     }
 }
 
+static const void *cuda_fetch(struct lane *base, const void *from, size_t bytes)
+{
+    copy_and_wait(base, cuda_lane(base)->bounce, from, bytes);
+    return cuda_lane(base)->bounce;
+}
+
 static void cuda_download(struct lane *base, void *host, const void *from, size_t bytes)
 {
-    char *bounce = cuda_lane(base)->bounce;
     for (size_t done = 0; done < bytes; done += BOUNCE_BYTES) {
         size_t piece = MIN(bytes - done, BOUNCE_BYTES);
-        copy_and_wait(base, bounce, (const char *)from + done, piece);
-        memcpy((char *)host + done, bounce, piece);
+        memcpy((char *)host + done, cuda_fetch(base, (const char *)from + done, piece), piece);
     }
 }
 
@@ -248,6 +252,7 @@ const struct backend_ops cuda_ops = {
     .release = cuda_release,
     .upload = cuda_upload,
     .download = cuda_download,
+    .fetch = cuda_fetch,
     .map = cuda_map,
     .unmap = cuda_unmap,
     .ripple = cuda_ripple,

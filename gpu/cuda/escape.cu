@@ -5,7 +5,7 @@
 static __global__ void iterate_deep(const escape_pass pass, tally *tally)
 {
     orbit survivor = {};
-    bool survives = thread_index() < pass.count && deep_settle(&pass, thread_index(), &survivor);
+    bool survives = thread_index() < pass.count && deep_settle(&pass, orbit_index(pass), &survivor);
     keep(pass, survives, survivor, tally);
 }
 

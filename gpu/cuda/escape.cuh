@@ -22,8 +22,20 @@ DEVICE number quick_step(escape_map map, number z, number c)
     return escape_step(map, z, c);
 }
 
+/* The integer units do this comparison, which is stricter than that of numbers. */
+DEVICE bool same(number a, number b)
+{
+#ifdef SINGLE
+    return a.re == b.re && a.im == b.im;
+#else
+    return __double_as_longlong(a.re) == __double_as_longlong(b.re) &&
+           __double_as_longlong(a.im) == __double_as_longlong(b.im);
+#endif
+}
+
 /* Takes whole blocks with one test each, and stops before the block in which the orbit escapes.
- * One that comes back to exactly where it was at an earlier mark will never escape. */
+ * One that comes back to exactly where it was a block ago, or at an earlier mark, will never
+ * escape. */
 template <bool QUICK, int BLOCK>
 DEVICE void skim_blocks(const escape_pass &pass, escape_map map, flight *flight, uint32_t most)
 {
@@ -36,8 +48,9 @@ DEVICE void skim_blocks(const escape_pass &pass, escape_map map, flight *flight,
             ahead = QUICK ? quick_step(map, ahead, flight->c) : escape_step(map, ahead, flight->c);
         if (!escape_within(&pass, ahead))
             break;
+        bool repeats = same(ahead, z) || same(ahead, mark);
         z = ahead;
-        if (z.re == mark.re && z.im == mark.im) {
+        if (repeats) {
             flight->n = pass.fractal.iterations;
             return;
         }
@@ -80,6 +93,18 @@ DEVICE void keep(const escape_pass &pass, bool survives, const orbit &orbit, tal
         pass.survivors[first + (unsigned)__popc(survivors & ((1U << place) - 1))] = orbit;
 }
 
+/* A warp takes a patch of pixels rather than a line, since their orbits then end closer together.
+ */
+DEVICE uint32_t orbit_index(const escape_pass &pass)
+{
+    enum { ROWS = 4 };
+    uint32_t index = thread_index(), width = (uint32_t)pass.fractal.width;
+    if (pass.orbits || pass.fractal.samples > 1)
+        return index;
+    uint32_t within = index % (ROWS * width), band = index - within;
+    return band + ROWS * width > pass.count ? index : band + within % ROWS * width + within / ROWS;
+}
+
 /* An EXPONENT of 0 stands for whatever map the pass has. */
 template <int EXPONENT, bool FOLD, bool CONJUGATE>
 static __global__ void iterate(const escape_pass pass, tally *tally)
@@ -88,7 +113,7 @@ static __global__ void iterate(const escape_pass pass, tally *tally)
     orbit survivor = {};
     bool survives = false;
     if (thread_index() < pass.count) {
-        flight flight = escape_resume(&pass, thread_index());
+        flight flight = escape_resume(&pass, orbit_index(pass));
         if (EXPONENT)
             skim(pass, map, &flight);
         survives = escape_settle(&pass, map, flight, &survivor);
