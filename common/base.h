@@ -21,6 +21,11 @@ static inline double eased(double share)
     return share * share * (3 - 2 * share);
 }
 
+/* Declares `name` as the text of a file, given by its path from the top of the source tree. */
+#define EMBED_TEXT(name, path)                                                              \
+    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
+    extern const char name[] __attribute__((visibility("hidden")))
+
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 

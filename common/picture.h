@@ -1,11 +1,26 @@
-/* Pictures in ordinary memory, and fitting one into another. */
+/* Pictures in ordinary memory, their measures, and fitting one into another. */
 #pragma once
+
+#include <stdbool.h>
 
 #include "common/base.h"
 
 struct picture {
     uint32_t *pixels; /* row 0 first, with no gaps between rows */
     int width, height;
+};
+
+struct size {
+    int width, height;
+};
+
+static inline bool size_equal(struct size a, struct size b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
+struct point {
+    double re, im;
 };
 
 struct rectangle {

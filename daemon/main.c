@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "common/cli.h"
-#include "daemon/config/config.h"
+#include "daemon/config.h"
 #include "daemon/control/methods.h"
 #include "daemon/instance.h"
 #include "daemon/log.h"

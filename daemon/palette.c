@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "common/number.h"
+#include "common/params/lines.h"
 #include "common/socket.h"
 #include "common/text.h"
-#include "daemon/params/lines.h"
 
 static const struct palette palettes[] = {
     { "ocean", 7, { 0x01040f, 0x041a3d, 0x073f73, 0x0b6fa4, 0x27a9c9, 0x8fe0e3, 0xf4fffb } },

@@ -2,7 +2,8 @@
  * that any of them suits any picture. */
 #pragma once
 
-#include "daemon/params/types.h"
+#include "common/params/types.h"
+#include "gpu/backend.h"
 
 enum { PALETTE_STOPS_MAX = 256 };
 

@@ -1,7 +1,8 @@
 /* The layout and the wording of the picture of pi. */
 #pragma once
 
-#include "daemon/params/types.h"
+#include "common/params/types.h"
+#include "gpu/backend.h"
 
 struct tally {
     int64_t radius;

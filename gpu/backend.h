@@ -187,10 +187,6 @@ void life_view_draw(struct life_view *view, double elapsed, double trail, const 
 
 /* Escape-time fractals */
 
-struct point {
-    double re, im;
-};
-
 enum escape_output {
     ESCAPE_UINT8, /* counts */
     ESCAPE_UINT16,

@@ -3,20 +3,20 @@
 TESTS := $(BUILD)/tests
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(TESTS)/unit/%,$(wildcard tests/unit/*.c))
 TEST_PROGRAMS := $(UNIT_TESTS) $(TESTS)/kernels
-BENCH_PROGRAMS := $(TESTS)/bench-kernels $(TESTS)/bench-reader
+BENCH_PROGRAMS := $(TESTS)/bench-kernels $(TESTS)/bench-reader $(TESTS)/bench-wake $(TESTS)/bench-paint
 
 # The system's own, which is the one that sees the system's pytest and numpy.
 PYTHON ?= /usr/bin/python3
 
-$(TESTS)/unit/%: $(OBJ)/tests/unit/%.c.o $(BUILD)/lib/libshimmer.a $(DAEMON)
+$(TESTS)/unit/%: $(OBJ)/tests/unit/%.c.o $(OBJ)/clients.a $(BUILD)/lib/libshimmer.a $(DAEMON)
 	$(call link,$(DAEMON_LIBS) $(call libs_of,cmocka))
 $(TESTS)/kernels: $(call objects,tests/kernels/*.c) $(GPU) $(COMMON)
 	$(call link,$(CUDA_LIBS))
 $(TESTS)/bench-kernels: $(call objects,tests/bench/kernels/*.c tests/kernels/reference.c \
 		$(if $(WITH_CUDA),tests/bench/kernels/*.cu)) $(GPU) $(COMMON)
 	$(call link,$(CUDA_LIBS))
-$(TESTS)/bench-reader: $(call objects,tests/bench/reader.c) $(CLIENT)
-	$(call link)
+$(TESTS)/bench-%: $(OBJ)/tests/bench/%.c.o $(OBJ)/daemon.a $(CLIENT)
+	$(call link,$(call libs_of,jansson))
 
 $(OBJ)/tests/bench/kernels/cpu.c.o: private OWN_CFLAGS += -ffp-contract=fast
 
@@ -60,6 +60,9 @@ bench:
 	$(PYTHON) tests/bench/streams.py $(BUILD)
 	$(PYTHON) tests/bench/life.py $(BUILD)
 	$(PYTHON) tests/bench/jobs.py $(BUILD)
+	$(TESTS)/bench-wake
+	$(TESTS)/bench-paint
+	$(PYTHON) tests/bench/viewers.py $(BUILD)
 
 sources = $(shell find common include gpu daemon clients tests -name '$(1)')
 

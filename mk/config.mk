@@ -39,6 +39,16 @@ NOTES += NO_CHAFA
 endif
 NO_CHAFA := chafa 1.8 or later was not found, so shimmer-term and drawing in the terminal are left out
 
+DRM_PACKAGES := libdrm libudev
+WITH_DRM := $(call have,$(DRM_PACKAGES))
+NOTES += $(if $(WITH_DRM),,NO_DRM)
+NO_DRM := libdrm or libudev was not found, so shimmer-kms is left out
+
+WEB_PACKAGES := libmicrohttpd libturbojpeg
+WITH_WEB := $(call have,$(WEB_PACKAGES))
+NOTES += $(if $(WITH_WEB),,NO_WEB)
+NO_WEB := libmicrohttpd or libturbojpeg was not found, so shimmer-web is left out
+
 # The CPU's kernels are compiled once for each tier, and chosen at run time.
 TIERS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 TIER_CFLAGS := -O3 -fopenmp-simd -fno-math-errno -fno-trapping-math
@@ -68,8 +78,9 @@ endif
 NO_NVCC := nvcc was not found, so this build has the CPU back end only
 
 PACKAGE_CPPFLAGS := $(CUDA_CPPFLAGS) \
-	$(foreach package,$(DAEMON_PACKAGES) libpng sdl2 chafa cmocka,$(call cflags_of,$(package)))
-ALL_CFLAGS = $(OWN_CPPFLAGS) $(PACKAGE_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS)
+	$(foreach package,$(DAEMON_PACKAGES) $(DRM_PACKAGES) $(WEB_PACKAGES) libpng sdl2 chafa cmocka, \
+		$(call cflags_of,$(package)))
+ALL_CFLAGS = $(OWN_CPPFLAGS) $(PACKAGE_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) $(LAST_CFLAGS)
 
 # Rewritten, and so everything rebuilt, when a flag changes.
 $(BUILD)/flags: export FLAGS := $(CC) $(ALL_CFLAGS) $(TIER_CFLAGS) $(OWN_NVCCFLAGS) $(LDFLAGS)

@@ -7,16 +7,19 @@ link = $(call step,link) $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $(filter %.o 
 SONAME := libshimmer.so.1
 LIBRARIES := $(BUILD)/lib/$(SONAME) $(BUILD)/lib/libshimmer.a
 PROGRAMS := $(addprefix $(BIN)/,shimmerd shimmerctl shimmer-cat \
-	$(if $(WITH_SDL),shimmer-view) $(if $(WITH_CHAFA),shimmer-term))
+	$(if $(WITH_SDL),shimmer-view) $(if $(WITH_CHAFA),shimmer-term) \
+	$(if $(WITH_DRM),shimmer-kms) $(if $(WITH_WEB),shimmer-web))
 
 COMMON := $(OBJ)/common.a
+PARAMS := $(OBJ)/params.a
 GPU := $(OBJ)/gpu.a
-DAEMON := $(OBJ)/daemon.a $(GPU) $(COMMON)
+DAEMON := $(OBJ)/daemon.a $(PARAMS) $(GPU) $(COMMON)
 DAEMON_LIBS = $(call libs_of,$(DAEMON_PACKAGES)) $(CUDA_LIBS)
-CLIENT := $(OBJ)/clients.a $(BUILD)/lib/libshimmer.a $(COMMON)
+CLIENT := $(OBJ)/clients.a $(BUILD)/lib/libshimmer.a $(PARAMS) $(COMMON)
 CHAFA_LIBS = $(if $(WITH_CHAFA),$(call libs_of,chafa glib-2.0))
 
 $(COMMON): $(call objects,common/*.c)
+$(PARAMS): $(call objects,common/params/*.c)
 $(GPU): $(call objects,gpu/*.c gpu/cpu/*.c $(if $(WITH_CUDA),gpu/cuda/*.c gpu/cuda/*.cu)) \
 	$(foreach tier,$(TIERS),$(call tier_objects,$(tier)))
 $(OBJ)/daemon.a: $(filter-out %/main.c.o,$(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c))
@@ -36,11 +39,16 @@ $(BIN)/shimmer-cat: $(call objects,clients/cat/*.c) $(CLIENT)
 $(BIN)/shimmer-term: $(call objects,clients/term/*.c) $(CLIENT)
 	$(call link,$(CHAFA_LIBS))
 $(BIN)/shimmer-view: $(call objects,clients/view/*.c) $(CLIENT)
-	$(call link,$(call libs_of,sdl2))
+	$(call link,$(call libs_of,sdl2 jansson))
+$(BIN)/shimmer-kms: $(call objects,clients/kms/*.c) $(CLIENT)
+	$(call link,$(call libs_of,$(DRM_PACKAGES) libconfig jansson))
+$(BIN)/shimmer-web: $(call objects,clients/web/*.c) $(CLIENT)
+	$(call link,$(call libs_of,$(WEB_PACKAGES) jansson))
 
 $(OBJ)/daemon/control/service.c.o: include/io.shimmer.Daemon.varlink
-$(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c clients/ctl/*.c): | libraries-present
-$(OBJ)/clients/cat/y4m.c.o: private CFLAGS += -O3
+$(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c common/*/*.c clients/ctl/*.c): | libraries-present
+$(OBJ)/clients/web/routes.c.o: $(wildcard clients/web/*.html)
+$(OBJ)/clients/cat/y4m.c.o $(OBJ)/clients/shared/painter.c.o: private LAST_CFLAGS := -O3
 
 %.a:
 	$(call step,ar) rm -f $@; $(AR) rcs $@ $^

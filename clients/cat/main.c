@@ -13,7 +13,8 @@ static const char help[] =
     "Writes a stream (default: the first) to standard output, as in: shimmer-cat life | mpv -\n"
     "\n"
     "  --format NAME      y4m (the default), or raw: bytes B, G, R, 255 and no headers\n"
-    "  --frames N         stop after so many frames\n";
+    "  --frames N         stop after so many frames\n"
+    "  --fps N            the video's rate (default: the stream's)\n";
 
 /* A frame this late is not coming: the stream is still, paused or away, and video must go on. */
 #define SILENCE_NS (250 * NS_PER_MS)
@@ -24,11 +25,13 @@ enum { START_DELAY_MS = 100 };
 struct video {
     bool raw;
     struct picture fitted; /* for frames of any other size */
-    int64_t period_ns;
+    double fps;
+    int64_t start_ns;
     uint8_t *encoded;
 
     const void *frame;
     size_t frame_bytes;
+    int64_t published_ns;
 };
 
 static int write_all(const void *data, size_t size, struct error *err)
@@ -43,11 +46,10 @@ static int write_all(const void *data, size_t size, struct error *err)
     return 0;
 }
 
-static int video_start(struct video *video, const struct shimmer_frame *frame, double fps,
-                       struct error *err)
+static int video_start(struct video *video, const struct shimmer_frame *frame, struct error *err)
 {
     int width = (int)frame->width, height = (int)frame->height;
-    video->period_ns = (int64_t)(NS_PER_S / fps);
+    video->start_ns = MAX(frame->published_ns, monotonic_ns() - (int64_t)(NS_PER_S / video->fps));
     video->frame_bytes = video->raw ? picture_bytes(width, height) : y4m_frame_bytes(width, height);
     video->fitted = picture_allocate(width, height);
     video->encoded = malloc(y4m_frame_bytes(width, height));
@@ -55,7 +57,7 @@ static int video_start(struct video *video, const struct shimmer_frame *frame, d
         return FAIL_MEMORY(err);
 
     char header[Y4M_HEADER_SIZE];
-    y4m_header(header, width, height, fps);
+    y4m_header(header, width, height, video->fps);
     return video->raw ? 0 : write_all(header, strlen(header), err);
 }
 
@@ -63,6 +65,7 @@ static void video_take(struct video *video, const struct shimmer_frame *frame)
 {
     const struct picture *fitted = &video->fitted;
     video->frame = frame->pixels;
+    video->published_ns = frame->published_ns;
     if ((int)frame->width != fitted->width || (int)frame->height != fitted->height) {
         picture_fit(fitted, video->frame, (int)frame->width, (int)frame->height);
         video->frame = fitted->pixels;
@@ -84,47 +87,56 @@ static int begin(struct feed *feed, struct video *video, struct error *err)
 
     struct shimmer_stream stream = { 0 };
     shimmer_describe(feed->reader, &stream);
-    r = video_start(video, &frame, CLAMP(stream.fps, 0.01, 1000), err);
+    if (video->fps == 0)
+        video->fps = CLAMP(stream.fps, 0.01, 1000);
+    r = video_start(video, &frame, err);
     if (r == 0)
         video_take(video, &frame);
     return r;
 }
 
-/* Writes each frame as it comes, and repeats the last at the stream's rate while none does. */
+/* Takes frames until one is recent enough to be the video's frame `number`, or none is coming. */
+static int catch_up(struct feed *feed, struct video *video, int64_t number, struct error *err)
+{
+    int64_t due_ns = video->start_ns + (int64_t)(((double)number - 0.5) * NS_PER_S / video->fps);
+    int64_t last_ns = due_ns + (int64_t)(0.5 * NS_PER_S / video->fps) + SILENCE_NS;
+    do {
+        struct shimmer_frame frame;
+        int64_t wait_ns = video->published_ns < due_ns ? MAX(last_ns - monotonic_ns(), 0) : 0;
+        int r = feed_next(feed, &frame, (int)DIVIDE_UP(wait_ns, NS_PER_MS), err);
+        if (r <= 0)
+            return r;
+        video_take(video, &frame);
+    } while (video->published_ns < due_ns);
+    return 0;
+}
+
+/* The video keeps time with the clock: frames that were skipped or never made are made up for. */
 static int pour(struct feed *feed, struct video *video, int64_t frames, struct error *err)
 {
-    int64_t due_ns = monotonic_ns() + video->period_ns, patience_ns = due_ns + SILENCE_NS;
-    while (!feed_interrupted()) {
-        int r = write_all(video->frame, video->frame_bytes, err);
-        if (r < 0 || --frames == 0)
-            return r;
-
-        struct shimmer_frame frame;
-        int64_t wait_ns = MAX(MAX(due_ns, patience_ns) - monotonic_ns(), 0);
-        r = feed_next(feed, &frame, (int)DIVIDE_UP(wait_ns, NS_PER_MS), err);
-        if (r < 0)
-            return r;
-        due_ns = MAX(due_ns, monotonic_ns() - 2 * SILENCE_NS) + video->period_ns;
-        if (r > 0) {
-            due_ns = monotonic_ns() + video->period_ns;
-            patience_ns = due_ns + SILENCE_NS;
-            video_take(video, &frame);
-        }
+    int r = 0;
+    for (int64_t written = 1; r == 0 && !feed_interrupted(); written++) {
+        r = write_all(video->frame, video->frame_bytes, err);
+        if (r < 0 || written == frames)
+            break;
+        r = catch_up(feed, video, written, err);
     }
-    return 0;
+    return r;
 }
 
 int main(int argc, char **argv)
 {
-    const char *format = "y4m", *frames_text = NULL;
+    const char *format = "y4m", *frames_text = NULL, *fps_text = NULL;
     const struct flag flags[] = {
         { "--format", &format, FLAG_VALUE },
         { "--frames", &frames_text, FLAG_VALUE },
+        { "--fps", &fps_text, FLAG_VALUE },
         { 0 },
     };
     struct command_line line = cli_parse(argc, argv, flags, help);
     int64_t frames = cli_whole("--frames", frames_text, 1, INT64_C(1000000000000), INT64_MAX);
-    struct video video = { .raw = strcmp(format, "raw") == 0 };
+    struct video video = { .raw = strcmp(format, "raw") == 0,
+                           .fps = (double)cli_whole("--fps", fps_text, 1, 1000, 0) };
     if (!video.raw && strcmp(format, "y4m") != 0)
         cli_refuse("--format: \"%.40s\" is unknown; choose y4m or raw", format);
     if (isatty(STDOUT_FILENO))

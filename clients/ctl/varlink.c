@@ -6,6 +6,7 @@
 
 #include "clients/ctl/fields.h"
 #include "clients/ctl/progress.h"
+#include "common/access.h"
 #include "common/bytes.h"
 #include "common/socket.h"
 
@@ -34,8 +35,7 @@ static int dial(const struct call *call, struct error *err)
             forbidden = places[i].sun_path;
     }
     if (forbidden)
-        return FAIL(err, -EACCES, "you may not use %s; join its group, and log in again",
-                    forbidden);
+        return access_refused("send commands", forbidden, err);
     return FAIL(err, -ENOENT,
                 "no daemon is listening on %s%s%s; start shimmerd, or give its --instance or "
                 "--socket",

@@ -1,7 +1,9 @@
 #include "clients/shared/feed.h"
 
+#include <limits.h>
 #include <signal.h>
 
+#include "common/access.h"
 #include "common/clock.h"
 #include "common/names.h"
 #include "common/text.h"
@@ -21,18 +23,28 @@ bool feed_interrupted(void)
     return interrupted;
 }
 
-int feed_init(struct feed *feed, const struct command_line *line, struct error *err)
+void feed_catch_signals(void)
 {
-    cli_limit_operands(line, 1);
-    feed->instance = line->instance;
-    feed->stream = line->operand_count > 0 ? line->operands[0] : NULL;
-    if (feed->stream && !name_is_valid(feed->stream))
-        cli_refuse("\"%.40s\" cannot name a stream; use " NAME_RULE, feed->stream);
-
     static const int endings[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         sigaction(endings[i], &(struct sigaction){ .sa_handler = on_signal }, NULL);
-    return shimmer_open(feed->instance, feed->stream, &feed->reader) < 0 ? FAIL_MEMORY(err) : 0;
+}
+
+int feed_open(struct feed *feed, const char *instance, const char *stream, struct error *err)
+{
+    feed->instance = instance;
+    feed->stream = stream;
+    return shimmer_open(instance, stream, &feed->reader) < 0 ? FAIL_MEMORY(err) : 0;
+}
+
+int feed_init(struct feed *feed, const struct command_line *line, struct error *err)
+{
+    cli_limit_operands(line, 1);
+    const char *stream = line->operand_count > 0 ? line->operands[0] : NULL;
+    if (stream && !name_is_valid(stream))
+        cli_refuse("\"%.40s\" cannot name a stream; use " NAME_RULE, stream);
+    feed_catch_signals();
+    return feed_open(feed, line->instance, stream, err);
 }
 
 void feed_finish(struct feed *feed)
@@ -40,18 +52,27 @@ void feed_finish(struct feed *feed)
     shimmer_close(feed->reader);
 }
 
-static int explain_failure(const struct feed *feed, int code, struct error *err)
+static int explain_refusal(const char *instance, struct error *err)
+{
+    char path[PATH_MAX] = "";
+    DIR *directory = opendir(SHM_DIRECTORY);
+    const char *any = directory ? next_ring_entry(directory, instance) : NULL;
+    if (any)
+        snprintf(path, sizeof path, SHM_DIRECTORY "/shimmer.%s.%s", instance, any);
+    if (directory)
+        closedir(directory);
+    return access_refused("read the frames", path, err);
+}
+
+int feed_explain(const char *instance, const char *stream, int code, struct error *err)
 {
     if (code == -EACCES)
-        return FAIL(err, code,
-                    "you may not read the frames; join the group that owns " SHM_DIRECTORY
-                    "/shimmer.%s.*, and log in again",
-                    feed->instance);
+        return explain_refusal(instance, err);
     if (code == -EPROTO)
         return FAIL(err, code,
                     SHM_DIRECTORY "/shimmer.%s.%s is not a ring that this version reads; restart "
                                   "shimmerd, or update this viewer",
-                    feed->instance, feed->stream ? feed->stream : "*");
+                    instance, stream ? stream : "*");
     return FAIL_CODE(err, code, "cannot read the frames");
 }
 
@@ -86,8 +107,39 @@ int feed_next(struct feed *feed, struct shimmer_frame *frame, int timeout_ms, st
         return 1;
     }
     if (r != -ETIMEDOUT && r != -EINTR)
-        return explain_failure(feed, r, err);
+        return feed_explain(feed->instance, feed->stream, r, err);
     return feed->started || r == -EINTR ? 0 : explain_absence(feed, err);
+}
+
+bool feed_intact(struct feed *feed)
+{
+    enum { TEARS_MAX = 3 };
+    bool intact = !feed->in_place || shimmer_intact(feed->reader);
+    feed->tears = intact ? 0 : feed->tears + 1;
+    feed->in_place &= feed->tears < TEARS_MAX;
+    return intact;
+}
+
+static bool reopen(struct feed *feed, const char *stream)
+{
+    struct shimmer_reader *reader;
+    if (shimmer_open(feed->instance, stream, &reader) < 0)
+        return false;
+    shimmer_close(feed->reader);
+    feed->reader = reader;
+    feed->stream = stream;
+    return true;
+}
+
+void feed_rewind(struct feed *feed)
+{
+    reopen(feed, feed->stream);
+}
+
+bool feed_is_closed(struct feed *feed)
+{
+    struct shimmer_stream stream;
+    return shimmer_describe(feed->reader, &stream) == 0 && stream.state == SHIMMER_CLOSED;
 }
 
 bool feed_switch(struct feed *feed)
@@ -96,12 +148,6 @@ bool feed_switch(struct feed *feed)
     int count = shimmer_list(feed->instance, streams, COUNT_OF(streams));
     if (count <= 0 || shimmer_describe(feed->reader, &now) < 0)
         return false;
-
-    struct shimmer_reader *next;
-    if (shimmer_open(feed->instance, streams[(now.index + 1) % (uint32_t)count].name, &next) < 0)
-        return false;
-    shimmer_close(feed->reader);
-    feed->reader = next;
-    feed->stream = NULL;
-    return true;
+    memcpy(feed->chosen, streams[(now.index + 1) % (uint32_t)count].name, SHIMMER_NAME_MAX);
+    return reopen(feed, feed->chosen);
 }

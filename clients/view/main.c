@@ -1,15 +1,17 @@
 /* shimmer-view: a stream in a window, or filling the screen. */
 #include "clients/shared/feed.h"
 #include "clients/view/window.h"
+#include "common/params/flags.h"
 
 static const char help[] =
     "Usage: shimmer-view [STREAM] [OPTION]...\n"
     "Shows a stream (default: the first) on X11 or Wayland.\n"
     "Keys: Tab shows the next stream; f or F11 fills the screen; q or Escape quits.\n"
     "\n"
-    "  --fullscreen       fill the screen from the start\n";
+    "  --fullscreen       fill the screen from the start\n"
+    "  --screen N         which screen, from 1\n" LOOK_HELP;
 
-enum { EVENT_DELAY_MS = 30 };
+enum { EVENT_DELAY_MS = 50 };
 
 struct viewer {
     struct feed feed;
@@ -35,6 +37,10 @@ static void obey_events(struct viewer *viewer)
     for (SDL_Event event; SDL_PollEvent(&event);) {
         viewer->quitting |= event.type == SDL_QUIT;
         viewer->stale |= event.type == SDL_WINDOWEVENT;
+        if (event.type == SDL_RENDER_DEVICE_RESET) {
+            window_unload(&viewer->window);
+            feed_rewind(&viewer->feed);
+        }
         /* Alt-Tab is the desktop's. */
         if (event.type == SDL_KEYDOWN && !event.key.repeat &&
             !(event.key.keysym.mod & (KMOD_ALT | KMOD_GUI)))
@@ -60,18 +66,20 @@ static int take_frame(struct viewer *viewer, struct error *err)
         return r;
     r = window_load(&viewer->window, &frame, err);
     viewer->stale = true;
-    viewer->torn = !shimmer_intact(viewer->feed.reader);
+    viewer->torn = !feed_intact(&viewer->feed);
+    window_keep_awake(!feed_is_closed(&viewer->feed));
     if (frame.ring_id != viewer->ring_id)
         retitle(viewer);
     viewer->ring_id = frame.ring_id;
     return r;
 }
 
-static int show(struct viewer *viewer, bool fullscreen, struct error *err)
+static int show(struct viewer *viewer, const struct window_plan *plan, struct error *err)
 {
     struct shimmer_stream stream = { .width = 1280, .height = 720 };
     shimmer_describe(viewer->feed.reader, &stream);
-    int r = window_init(&viewer->window, (int)stream.width, (int)stream.height, fullscreen, err);
+    int r = window_init(&viewer->window, plan,
+                        (struct size){ (int)stream.width, (int)stream.height }, err);
     while (r >= 0 && !viewer->quitting && !feed_interrupted()) {
         r = take_frame(viewer, err);
         if (viewer->stale && !viewer->torn) {
@@ -84,17 +92,35 @@ static int show(struct viewer *viewer, bool fullscreen, struct error *err)
     return r;
 }
 
+static struct command_line read_flags(int argc, char **argv, struct window_plan *plan)
+{
+    const char *fullscreen = NULL, *screen = NULL;
+    struct param_flags flags = { .list = { { "--fullscreen", &fullscreen, FLAG_SWITCH },
+                                           { "--screen", &screen, FLAG_VALUE } } };
+    param_flags_add(&flags, look_params);
+    struct command_line line = cli_parse(argc, argv, flags.list, help);
+    *plan = (struct window_plan){ .fullscreen = fullscreen != NULL,
+                                  .screen = (int)cli_whole("--screen", screen, 1, 64, 1) - 1 };
+
+    struct error err;
+    json_t *given = json_object();
+    param_flags_collect(&flags, given);
+    int r = params_read(look_params, given, &plan->look, &err);
+    json_decref(given);
+    if (r < 0 || look_check(&plan->look, &err) < 0)
+        cli_refuse("--%s", err.text);
+    return line;
+}
+
 int main(int argc, char **argv)
 {
-    const char *fullscreen = NULL;
-    const struct flag flags[] = { { "--fullscreen", &fullscreen, FLAG_SWITCH }, { 0 } };
-    struct command_line line = cli_parse(argc, argv, flags, help);
-
+    struct window_plan plan;
+    struct command_line line = read_flags(argc, argv, &plan);
     struct error err;
     struct viewer viewer = { .feed.in_place = true, .stale = true };
     int r = feed_init(&viewer.feed, &line, &err);
     if (r == 0)
-        r = show(&viewer, fullscreen != NULL, &err);
+        r = show(&viewer, &plan, &err);
     feed_finish(&viewer.feed);
     return cli_exit_status(r, &err);
 }

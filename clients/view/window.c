@@ -22,31 +22,40 @@ static int start_video(struct error *err)
 }
 
 /* With no window manager, nothing would enlarge a full-screen window, so it starts that large. */
-static struct rectangle first_size(int width, int height, bool fullscreen)
+static struct rectangle first_size(const struct window_plan *plan, struct size frame)
 {
+    struct rectangle source = look_place(&plan->look, frame, frame).source;
+    int across = MAX(source.width / plan->look.wall.columns, 1),
+        down = MAX(source.height / plan->look.wall.rows, 1);
+    int width = plan->look.rotate % 2 ? down : across,
+        height = plan->look.rotate % 2 ? across : down;
     SDL_Rect desktop = { .w = width, .h = height };
-    SDL_GetDisplayBounds(0, &desktop);
-    if (fullscreen)
+    SDL_GetDisplayBounds(plan->screen, &desktop);
+    if (plan->fullscreen)
         return (struct rectangle){ .width = desktop.w, .height = desktop.h };
     return rectangle_fit(width, height, MIN(width, desktop.w * 4 / 5),
                          MIN(height, desktop.h * 4 / 5));
 }
 
-int window_init(struct window *window, int width, int height, bool fullscreen, struct error *err)
+int window_init(struct window *window, const struct window_plan *plan, struct size frame,
+                struct error *err)
 {
-    *window = (struct window){ 0 };
+    *window = (struct window){ .look = plan->look };
     if (start_video(err) < 0)
         return -ENODEV;
-    struct rectangle size = first_size(width, height, fullscreen);
-    window->handle = SDL_CreateWindow("Shimmer", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                      size.width, size.height,
+    if (plan->screen >= SDL_GetNumVideoDisplays())
+        return FAIL(err, -ENODEV, "there is no screen %d; this display has %d", plan->screen + 1,
+                    SDL_GetNumVideoDisplays());
+    struct rectangle size = first_size(plan, frame);
+    int middle = (int)SDL_WINDOWPOS_CENTERED_DISPLAY((unsigned)plan->screen);
+    window->handle = SDL_CreateWindow("Shimmer", middle, middle, size.width, size.height,
                                       SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
-                                          (fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
+                                          (plan->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
     if (window->handle)
         window->renderer = SDL_CreateRenderer(window->handle, -1, SDL_RENDERER_PRESENTVSYNC);
     if (!window->renderer)
         return FAIL(err, -EIO, "cannot open a window: %s", SDL_GetError());
-    SDL_ShowCursor(!fullscreen);
+    SDL_ShowCursor(SDL_DISABLE);
     return 0;
 }
 
@@ -59,12 +68,19 @@ void window_finish(struct window *window)
     SDL_Quit();
 }
 
+void window_unload(struct window *window)
+{
+    if (window->texture)
+        SDL_DestroyTexture(window->texture);
+    window->texture = NULL;
+    window->texture_width = 0;
+}
+
 int window_load(struct window *window, const struct shimmer_frame *frame, struct error *err)
 {
     int width = (int)frame->width, height = (int)frame->height;
     if (width != window->texture_width || height != window->texture_height) {
-        if (window->texture)
-            SDL_DestroyTexture(window->texture);
+        window_unload(window);
         window->texture = SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888,
                                             SDL_TEXTUREACCESS_STREAMING, width, height);
         window->texture_width = width;
@@ -77,15 +93,26 @@ int window_load(struct window *window, const struct shimmer_frame *frame, struct
     return 0;
 }
 
+/* SDL takes the area as it is before the turn, which it makes about a corner. */
+static void draw(const struct window *window, struct placement placement)
+{
+    struct rectangle source = placement.source, area = placement.area;
+    int turn = window->look.rotate;
+    SDL_Rect from = { source.x, source.y, source.width, source.height };
+    SDL_Rect to = { area.x + (turn == 1 || turn == 2 ? area.width : 0),
+                    area.y + (turn >= 2 ? area.height : 0), turn % 2 ? area.height : area.width,
+                    turn % 2 ? area.width : area.height };
+    SDL_RenderCopyEx(window->renderer, window->texture, &from, &to, 90 * turn, &(SDL_Point){ 0, 0 },
+                     SDL_FLIP_NONE);
+}
+
 void window_present(struct window *window)
 {
     SDL_RenderClear(window->renderer);
     int width, height;
     if (window->texture && SDL_GetRendererOutputSize(window->renderer, &width, &height) == 0) {
-        struct rectangle fit =
-            rectangle_fit(window->texture_width, window->texture_height, width, height);
-        SDL_RenderCopy(window->renderer, window->texture, NULL,
-                       &(SDL_Rect){ fit.x, fit.y, fit.width, fit.height });
+        struct size frame = { window->texture_width, window->texture_height };
+        draw(window, look_place(&window->look, frame, (struct size){ width, height }));
     }
     SDL_RenderPresent(window->renderer);
 }
@@ -94,5 +121,9 @@ void window_toggle_fullscreen(struct window *window)
 {
     bool was_full = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN;
     SDL_SetWindowFullscreen(window->handle, was_full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
-    SDL_ShowCursor(was_full);
+}
+
+void window_keep_awake(bool awake)
+{
+    (awake ? SDL_DisableScreenSaver : SDL_EnableScreenSaver)();
 }

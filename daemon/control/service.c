@@ -6,11 +6,7 @@
 
 #define SERVICE "org.varlink.service"
 
-__asm__(".pushsection .rodata\n"
-        "interface_text: .incbin \"include/" INTERFACE ".varlink\"\n"
-        ".byte 0\n"
-        ".popsection");
-extern const char interface_text[] __attribute__((visibility("hidden")));
+EMBED_TEXT(interface_text, "include/" INTERFACE ".varlink");
 
 static const char service_text[] =
     "interface " SERVICE "\n"

@@ -3,7 +3,7 @@
 
 #include <mpfr.h>
 
-#include "daemon/params/types.h"
+#include "common/params/types.h"
 
 #define SPAN_LEAST "1e-10000"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/fractal/exact.h"
+#include "gpu/backend.h"
 
 struct guide;
 

@@ -5,9 +5,9 @@
 #include <zlib.h>
 
 #include "common/number.h"
+#include "common/params/lines.h"
 #include "common/text.h"
 #include "daemon/fractal/exact.h"
-#include "daemon/params/lines.h"
 
 #define REQUEST_MAX_BYTES (256 * KIB)
 

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "common/number.h"
-#include "daemon/params/lines.h"
+#include "common/params/lines.h"
 
 /* As a spreadsheet saves a pair, or as a complex number is typed. */
 static bool scan_point(const char *line, struct point *point)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/bytes.h"
-#include "daemon/params/types.h"
+#include "common/params/types.h"
 
 /* struct bytes, full of struct point: a file with "re,im" on each line, within `high`. */
 extern const struct param_type points_type;

@@ -22,6 +22,8 @@ enum {
 #define FINENESS_SHARP 2.0
 #define FINENESS_MOST 4.0
 
+#define DEEP_COST 9.0 /* of a sample that needs a guide, beside one that does not */
+
 struct reel {
     struct backend *backend;
     struct reel_plan plan;
@@ -40,6 +42,7 @@ struct reel {
     /* The thread's own. */
     struct lane *lane;
     double fineness;
+    double load; /* the time that the next key should take, as a share of what it may */
 };
 
 /* The zoom into one place. */
@@ -82,12 +85,12 @@ static void add_key(struct reel *reel, const struct sheet *sheet)
 }
 
 /* Fails where the place's kind has run out of precision. */
-static bool frame_key(const struct reel *reel, struct dive *dive, int doublings, double fineness,
+static bool frame_key(const struct reel *reel, struct dive *dive, int doublings,
                       struct fractal *fractal)
 {
     struct error ignored;
     struct view *view = &dive->view;
-    double most = scale_max(reel->plan.size);
+    double fineness = reel->fineness, most = scale_max(reel->plan.size);
     view->samples = fineness > M_SQRT2 * most ? 2 : 1;
     view->size = scaled_size(reel->plan.size, MIN(fineness / (double)view->samples, most));
     view->span = length_doubled(dive->last_span, doublings);
@@ -123,18 +126,23 @@ static bool survey_key(struct reel *reel, struct dive *dive, struct fractal *fra
     return survey.done && !is_cut_short(reel);
 }
 
-static void adapt_fineness(struct reel *reel, double seconds)
+static void adapt_fineness(struct reel *reel, double load)
 {
-    double load = seconds * reel->speed / BUSY_SHARE;
-    double change = 1 / sqrt(MAX(load, 0.25));
-    reel->fineness = CLAMP(reel->fineness * change, FINENESS_LEAST, FINENESS_MOST);
+    double fineness = CLAMP(reel->fineness / sqrt(MAX(load, 0.6)), FINENESS_LEAST, FINENESS_MOST);
+    reel->load = load * pow(fineness / reel->fineness, 2);
+    reel->fineness = fineness;
 }
 
 static bool make_key(struct reel *reel, struct dive *dive, int doublings)
 {
     struct fractal fractal;
-    if (!await_room(reel) || !frame_key(reel, dive, doublings, reel->fineness, &fractal) ||
-        !survey_key(reel, dive, &fractal))
+    if (!await_room(reel) || !frame_key(reel, dive, doublings, &fractal))
+        return false;
+    if (fractal.precision == PRECISION_DEEP && !dive->guide && reel->load * DEEP_COST > 1) {
+        adapt_fineness(reel, reel->load * DEEP_COST);
+        frame_key(reel, dive, doublings, &fractal);
+    }
+    if (!survey_key(reel, dive, &fractal))
         return false;
     int64_t start_ns = monotonic_ns();
     struct sheet *sheet = reel->sheets[reel->made % KEYS];
@@ -145,7 +153,7 @@ static bool make_key(struct reel *reel, struct dive *dive, int doublings)
     lane_wait(reel->lane);
     escape_destroy(escape);
     if (done) {
-        adapt_fineness(reel, seconds_since(start_ns));
+        adapt_fineness(reel, seconds_since(start_ns) * reel->speed / BUSY_SHARE);
         add_key(reel, sheet);
     }
     return done;

@@ -1,7 +1,8 @@
 /* Life-like and Generations rules, as people and pattern files write them. */
 #pragma once
 
-#include "daemon/params/types.h"
+#include "common/params/types.h"
+#include "gpu/backend.h"
 
 enum { BOARD_SIDE_MAX = 1 << 20 };
 

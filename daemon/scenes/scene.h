@@ -2,8 +2,9 @@
  * it a row in scene.c. */
 #pragma once
 
+#include "common/params/types.h"
 #include "daemon/blob.h"
-#include "daemon/params/types.h"
+#include "gpu/backend.h"
 
 struct moment {
     int64_t tick; /* the frame that is due at wall-clock time tick / fps */

@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-#include "daemon/params/types.h"
+#include "common/params/types.h"
 
 enum { DAY_MINUTES = 24 * 60, WEEK_MINUTES = 7 * DAY_MINUTES };
 

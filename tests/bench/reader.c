@@ -8,7 +8,10 @@
 #include "shimmer.h"
 
 static const char help[] = "Usage: bench-reader STREAM [OPTION]...\n"
-                           "  --seconds N        how long to read (default: 10)\n";
+                           "  --seconds N        how long to read (default: 10)\n"
+                           "  --in-place         take each frame without copying it\n";
+
+static int (*take)(struct shimmer_reader *reader, struct shimmer_frame *frame, int timeout_ms);
 
 struct tally {
     uint64_t read, published, missed;
@@ -22,7 +25,7 @@ static int read_frames(struct shimmer_reader *reader, int64_t seconds, struct ta
     int r = 0;
     /* The first frames pay for the reader's own page faults. */
     for (int i = 0; r == 0 && i < 10; i++)
-        r = shimmer_read(reader, &frame, PATIENCE_MS);
+        r = take(reader, &frame, PATIENCE_MS);
     if (r < 0)
         return r;
 
@@ -31,7 +34,7 @@ static int read_frames(struct shimmer_reader *reader, int64_t seconds, struct ta
     uint64_t first = frame.number;
     int64_t end_ns = frame.published_ns + seconds * NS_PER_S;
     for (int64_t last_ns = frame.published_ns; last_ns < end_ns; last_ns = frame.published_ns) {
-        r = shimmer_read(reader, &frame, PATIENCE_MS);
+        r = take(reader, &frame, PATIENCE_MS);
         if (r < 0)
             return r;
         tally->read++;
@@ -45,10 +48,13 @@ static int read_frames(struct shimmer_reader *reader, int64_t seconds, struct ta
 
 int main(int argc, char **argv)
 {
-    const char *seconds_text = NULL;
-    const struct flag flags[] = { { "--seconds", &seconds_text, FLAG_VALUE }, { 0 } };
+    const char *seconds_text = NULL, *in_place = NULL;
+    const struct flag flags[] = { { "--seconds", &seconds_text, FLAG_VALUE },
+                                  { "--in-place", &in_place, FLAG_SWITCH },
+                                  { 0 } };
     struct command_line line = cli_parse(argc, argv, flags, help);
     int64_t seconds = cli_whole("--seconds", seconds_text, 1, 86400, 10);
+    take = in_place ? shimmer_wait : shimmer_read;
 
     struct shimmer_reader *reader = NULL;
     struct tally tally = { 0 };

@@ -50,6 +50,25 @@ def test_ffmpeg_decodes_the_right_colours(daemon, size):
     assert np.abs(frames.astype(int) - snapshot(daemon, "gallery")[0]).mean() < 1
 
 
+def test_frames_that_a_slow_pipe_skips_are_made_up_for(daemon, spawn):
+    """Life does a generation a frame, so the video's last frame tells how much time it covers."""
+    daemon.json("set", "life", "fps=20", "speed=20")
+    viewer = spawn("shimmer-cat", "life", "--format", "raw", stdout=subprocess.PIPE)
+    size = 64 * 48 * 4
+    board = np.frombuffer(viewer.stdout.read(size), np.uint8)[::4].reshape(48, 64) // 255
+    daemon.await_frames("life", 30)
+    last = np.frombuffer(viewer.stdout.read(60 * size)[-size:], np.uint8)[::4] // 255
+    boards = [board := life_step(board) for _ in range(200)]
+    assert 58 <= 1 + [each.tobytes() for each in boards].index(last.tobytes()) <= 62
+
+
+def test_the_video_may_have_a_rate_of_its_own(daemon):
+    before = daemon.stream("ripple")["frames"]
+    assert b" F10:1 " in cat(daemon, "--fps", "10", "--frames", "11")[:80]
+    now = daemon.stream("ripple")
+    assert now["frames"] + now["missed"] - before >= 55
+
+
 def test_a_viewer_waits_for_a_daemon_and_outlives_it(idle, spawn):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     viewer = spawn("shimmer-cat", "gallery", "--format", "raw", **pipes)

@@ -1,7 +1,9 @@
 import re
+import shutil
 import signal
 import termios
 
+import numpy as np
 import pytest
 from checks import assert_refused, snapshot
 from rig import eventually
@@ -44,6 +46,40 @@ def test_tab_and_a_new_size_each_draw_a_still_picture(daemon, spawn, terminal):
     eventually(lambda: f"2;{red};{green};{blue}m".encode() in terminal.read())
     termios.tcsetwinsize(terminal.device, (5, 20))
     eventually(lambda: list(map(len, rows_of(terminal.read().split(HOME)[-1]))) == [20] * 5)
+
+
+def cell_colours(text):
+    """The mean of the colours that show in each cell, as B, G, R."""
+    rows, inks = [], {}
+    for line in text.splitlines():
+        rows.append([])
+        for code, glyph in re.findall(r"\033\[([0-9;]*)m|(.)", line):
+            if match := re.fullmatch(r"([34])8;2;(\d+);(\d+);(\d+)", code):
+                inks[match[1]] = [int(level) for level in match.groups()[:0:-1]]
+            elif glyph:
+                shown = "4" if glyph == " " else "3" if glyph == "\u2588" else "34"
+                rows[-1].append(np.mean([inks.get(ink, [0, 0, 0]) for ink in shown], axis=0))
+    return rows
+
+
+@pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
+def test_tmux_shows_the_frame(daemon):
+    daemon.env |= {"LC_ALL": "C.UTF-8", "COLORTERM": "truecolor"}
+    daemon.json("set", "gallery", "width=160", "height=80", "palette=ember")
+    expected = snapshot(daemon, "gallery")[0][..., :3].reshape(20, 4, 80, 2, 3).mean(axis=(1, 3))
+    tmux = ["tmux", "-S", "tmux.sock", "-f", "/dev/null"]
+
+    def matches():
+        text = daemon.run(*tmux, "capture-pane", "-peN").stdout
+        (daemon.folder / "pane.txt").write_text(text)
+        rows = cell_colours(text)
+        return list(map(len, rows)) == [80] * 20 and np.abs(rows - expected).mean() < 3
+
+    daemon.run(*tmux, "new-session", "-d", "-x80", "-y20", "shimmer-term gallery")
+    try:
+        eventually(matches)
+    finally:
+        daemon.run(*tmux, "kill-server")
 
 
 def test_a_fractal_with_nowhere_to_go_is_drawn_here(daemon, spawn, terminal):

@@ -1,9 +1,14 @@
+import io
+import os
 import shutil
 import subprocess
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 from checks import assert_refused, snapshot
+from PIL import Image
 from rig import PATIENCE, eventually
 
 WIDTH, HEIGHT = 320, 180
@@ -59,6 +64,60 @@ def test_full_screen_follows_a_resize_and_holds_through_a_stop(daemon, spawn, sc
     assert np.array_equal(screen(), barred)
     daemon.start()
     eventually(lambda: screen().any(axis=2).all())
+
+
+@pytest.mark.parametrize(
+    ("options", "size", "expect"),
+    [
+        ("--rotate 90", (HEIGHT, WIDTH), lambda frame: np.rot90(frame, -1)),
+        ("--rotate 180", (WIDTH, HEIGHT), lambda frame: np.rot90(frame, 2)),
+        ("--scale fill", (WIDTH, 400), lambda frame: frame[110:290]),
+        ("--crop 7,9,320x180", (400, 300), lambda frame: frame[9:189, 7:327]),
+        ("--wall 2x2,10 --tile 3 --rotate 270", (370, 650), lambda f: np.rot90(f[330:, :180])),
+    ],
+)
+def test_the_picture_is_placed_as_asked(daemon, spawn, screen, options, size, expect):
+    daemon.json("set", "gallery", f"width={size[0]}", f"height={size[1]}")
+    daemon.json("fractal", "burning-ship", "--show")
+    spawn("shimmer-view", "gallery", "--fullscreen", *options.split())
+    expected = expect(snapshot(daemon, "gallery")[0][..., :3])
+    eventually(lambda: np.array_equal(screen(), expected))
+
+
+@pytest.fixture
+def wayland(idle, spawn):
+    """Starts cage, which refuses to run as root, and gives a function that returns its pixels."""
+    if not shutil.which("cage") or not shutil.which("grim"):
+        pytest.skip("this needs cage and grim")
+    user = {"user": "nobody", "group": "nogroup", "extra_groups": []} if os.geteuid() == 0 else {}
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, "nobody")
+        idle.env |= {"XDG_RUNTIME_DIR": folder, "SDL_VIDEO_WAYLAND_ALLOW_LIBDECOR": "0"}
+        headless = {
+            "WLR_BACKENDS": "headless",
+            "WLR_RENDERER": "pixman",
+            "WLR_LIBINPUT_NO_DEVICES": "1",
+        }
+        options = {"env": idle.env | headless, "cwd": "/", "stdin": subprocess.PIPE}
+        cage = spawn("cage", "cat", **options, **user)
+        eventually((Path(folder) / "wayland-0").exists)
+        idle.env["WAYLAND_DISPLAY"] = "wayland-0"
+        yield lambda: Image.open(io.BytesIO(idle.run("grim", "-t", "ppm", "-", text=False).stdout))
+        cage.communicate(timeout=PATIENCE)
+
+
+@pytest.mark.parametrize("options", [[], ["--fullscreen"]])
+def test_a_still_picture_fills_a_wayland_kiosk(daemon, wayland, spawn, options):
+    width, height = wayland().size
+    daemon.json("set", "gallery", f"width={width}", f"height={height}")
+    daemon.json("fractal", "julia", "--show")
+    spawn("shimmer-view", "gallery", *options)
+    picture = snapshot(daemon, "gallery")[0][..., 2::-1]
+    eventually(
+        lambda: np.any(np.asarray(wayland()) != picture, axis=2).sum() < 32 * 32
+    )  # a pointer
+    wayland().save(daemon.folder / "cage.png")
 
 
 def test_with_no_display_the_remedy_is_given(idle):

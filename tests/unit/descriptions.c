@@ -1,7 +1,7 @@
 /* The parameter tables agree with the files that describe them to people. */
 #include <stdio.h>
 
-#include "daemon/config/config.h"
+#include "daemon/config.h"
 #include "daemon/jobs/job.h"
 #include "daemon/life/board.h"
 #include "tests/unit/unit.h"

@@ -10,6 +10,7 @@
 #include "common/text.h"
 #include "gpu/ops.h"
 #include "tests/bench/kernels/rivals.h"
+#include "tests/bench/median.h"
 
 enum { FRAME_RUNS = 201, JOB_RUNS = 7, NAIVE_RUNS = 3 };
 
@@ -34,21 +35,6 @@ static void on_fault(const char *message)
 {
     require(false, message);
 }
-
-static int compare_doubles(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-#define MEDIAN(runs, expression)                                  \
-    ({                                                            \
-        double samples_[runs];                                    \
-        for (size_t run_ = 0; run_ < (runs); run_++)              \
-            samples_[run_] = (expression);                        \
-        qsort(samples_, runs, sizeof *samples_, compare_doubles); \
-        samples_[(runs) / 2];                                     \
-    })
 
 /* A `ceiling` of 0 means that none is known. */
 static void report(const char *work, double shipped, double naive, double ceiling)

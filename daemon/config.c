@@ -1,12 +1,12 @@
-#include "daemon/config/config.h"
+#include "daemon/config.h"
 
 #include <grp.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/params/syntax.h"
 #include "common/parcel.h"
-#include "daemon/config/syntax.h"
 
 #define CONFIG_MAX_BYTES MIB
 

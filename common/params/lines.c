@@ -1,4 +1,4 @@
-#include "daemon/params/lines.h"
+#include "common/params/lines.h"
 
 #include <string.h>
 

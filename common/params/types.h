@@ -1,17 +1,8 @@
 /* The general types of parameter, each with the C type of its field. */
 #pragma once
 
-#include "daemon/params/params.h"
-#include "gpu/backend.h"
-
-struct size {
-    int width, height;
-};
-
-static inline bool size_equal(struct size a, struct size b)
-{
-    return a.width == b.width && a.height == b.height;
-}
+#include "common/params/params.h"
+#include "common/picture.h"
 
 struct position {
     int x, y;

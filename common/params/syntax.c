@@ -1,4 +1,4 @@
-#include "daemon/config/syntax.h"
+#include "common/params/syntax.h"
 
 #include <ctype.h>
 #include <math.h>

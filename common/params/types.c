@@ -1,4 +1,4 @@
-#include "daemon/params/types.h"
+#include "common/params/types.h"
 
 #include <math.h>
 #include <strings.h>

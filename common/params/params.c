@@ -1,4 +1,4 @@
-#include "daemon/params/params.h"
+#include "common/params/params.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

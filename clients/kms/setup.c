@@ -1,0 +1,188 @@
+#include "clients/kms/setup.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/names.h"
+#include "common/number.h"
+#include "common/params/flags.h"
+#include "common/params/syntax.h"
+#include "common/text.h"
+
+static const char help[] =
+    "Usage: shimmer-kms [STREAM] [OPTION]... [--output NAME [OPTION]...]...\n"
+    "Shows a stream (default: the first) on every screen of a graphics card, with no desktop.\n"
+    "Options that follow --output are for that output alone.\n"
+    "\n"
+    "  --list             name the outputs and their modes, and stop\n"
+    "  --config FILE      take the options from a file; flags go before its top-level keys\n"
+    "  --check            only check the options\n"
+    "  --card PATH        default: the first in /dev/dri that has a screen\n"
+    "  --output NAME      such as HDMI-A-1\n"
+    "  --stream NAME      what to show\n"
+    "  --mode WxH[@HZ]    or off; default: the screen's preferred mode\n" LOOK_HELP;
+
+static int parse_mode(const struct param *param, const char *text, void *field, struct error *err)
+{
+    struct mode *mode = field;
+    *mode = (struct mode){ .off = strcasecmp(text, "off") == 0 };
+    char size[32];
+    const char *rest = strchrnul(text, '@');
+    snprintf(size, sizeof size, "%.*s", (int)MIN(rest - text, 31), text);
+    if (mode->off ||
+        (size_type.parse(param, size, &mode->size, err) == 0 &&
+         (!scan_mark(&rest, "@") || (scan_real(&rest, &mode->hertz) && mode->hertz > 0)) && !*rest))
+        return 0;
+    return param_misfit(param, text, err, "WxH, WxH@HZ or off");
+}
+
+static const struct param_type mode_type = { .parse = parse_mode };
+
+static const struct param wish_params[] = {
+    { PARAM(struct wish, stream, name), .help = "what to show" },
+    { PARAM(struct wish, mode, mode), NULL, "the screen's size and rate", 1, UINT16_MAX },
+    { 0 },
+};
+
+static const struct param output_params[] = {
+    { PARAM(struct wish, name, name), "", "an output, such as HDMI-A-1" },
+    { 0 },
+};
+
+static const struct param top_params[] = {
+    { PARAM(struct setup, card, text), .help = "a device in /dev/dri" },
+    { "outputs", &unread_type, .help = "a list of outputs" },
+    { 0 },
+};
+
+/* `own` are the keys that it may have beside a wish's. It takes what it lacks from `usual`. */
+static int read_wish(struct wish *wish, json_t *given, const struct param *own, json_t *usual,
+                     struct error *err)
+{
+    int r = params_check_keys(
+        given, (const struct param *const[]){ own, wish_params, look_params, NULL }, err);
+    if (r == 0 && usual && json_object_update_missing(given, usual) < 0)
+        r = FAIL_MEMORY(err);
+    if (r == 0)
+        r = params_read(wish_params, given, wish, err);
+    if (r == 0)
+        r = params_read(look_params, given, wish, err);
+    return r < 0 ? r : look_check(&wish->look, err);
+}
+
+static int add_output(struct setup *setup, json_t *given, json_t *usual, struct error *err)
+{
+    struct wish *wish = &setup->named[setup->named_count];
+    int r = read_wish(wish, given, output_params, usual, err);
+    if (r == 0)
+        r = params_read(output_params, given, wish, err);
+    for (int i = 0; r == 0 && i < setup->named_count; i++)
+        if (strcasecmp(setup->named[i].name.text, wish->name.text) == 0)
+            r = REFUSE(err, "name", "%s is named twice", wish->name.text);
+    setup->named_count++;
+    return r;
+}
+
+/* Takes the outputs out of `given`, so that the rest can be shared among them. */
+static int read_setup(struct setup *setup, json_t *given, struct error *err)
+{
+    int r = read_wish(&setup->usual, given, top_params, NULL, err);
+    if (r == 0)
+        r = params_read(top_params, given, setup, err);
+    json_t *outputs = json_incref(json_object_get(given, "outputs"));
+    json_object_del(given, "outputs");
+    if (r == 0 && outputs && (!json_is_array(outputs) || json_array_size(outputs) > OUTPUTS_MAX))
+        r = REFUSE(err, "outputs", "give up to %d, as in ( { name = \"DP-1\"; }, { ... } )",
+                   OUTPUTS_MAX);
+    for (size_t i = 0; r == 0 && i < json_array_size(outputs); i++) {
+        json_t *output = json_array_get(outputs, i);
+        r = json_is_object(output)
+                ? add_output(setup, output, given, err)
+                : FAIL(err, -EINVAL, "it should be a group, as in { name = \"DP-1\"; }");
+        if (r < 0)
+            error_prefix(err, "output %zu", i + 1);
+    }
+    json_decref(outputs);
+    return r;
+}
+
+/* Adds the keys that the flags have not set. */
+static int read_file(const char *path, json_t *given, struct error *err)
+{
+    struct bytes text = { 0 };
+    config_t tree;
+    config_init(&tree);
+    int line, r = bytes_read_file(&text, path, MIB, err);
+    if (r == 0 && (r = syntax_parse(&text, &tree, &line, err)) < 0)
+        error_prefix(err, "%s:%d", path, line);
+    json_t *keys = r == 0 ? syntax_to_json(config_root_setting(&tree)) : NULL;
+    if (r == 0 && json_object_update_missing(given, keys) < 0)
+        r = FAIL_MEMORY(err);
+    json_decref(keys);
+    config_destroy(&tree);
+    bytes_finish(&text);
+    return r;
+}
+
+static bool starts_output(const char *argument)
+{
+    return strcmp(argument, "--output") == 0 || text_starts_with(argument, "--output=");
+}
+
+/* The flags up to the second --output, or up to the first if they do not start with one. Returns
+ * how many arguments that is. argv[0] is passed over. */
+static int read_flags(struct setup *setup, char **argv, json_t *given, const char **config)
+{
+    int end = argv[1] && json_object_get(given, "outputs") ? 2 : 1;
+    while (argv[end] && !starts_output(argv[end]))
+        end++;
+    const char *output = NULL, *card = NULL, *check = NULL, *list = NULL;
+    struct param_flags flags = { .list = { { "--output", &output, FLAG_VALUE },
+                                           { "--card", &card, FLAG_VALUE },
+                                           { "--config", config, FLAG_VALUE },
+                                           { "--check", &check, FLAG_SWITCH },
+                                           { "--list", &list, FLAG_SWITCH } } };
+    param_flags_add(&flags, wish_params);
+    param_flags_add(&flags, look_params);
+    struct command_line line = cli_parse(end, argv, flags.list, help);
+    cli_limit_operands(&line, 1);
+
+    json_t *keys = output ? json_pack("{so}", "name", json_string_nocheck(output)) : given;
+    if (output)
+        json_array_append_new(json_object_get(given, "outputs"), keys);
+    if (line.operand_count > 0)
+        json_object_set_new(keys, "stream", json_string_nocheck(line.operands[0]));
+    param_flags_collect(&flags, keys);
+    if (card)
+        json_object_set_new(given, "card", json_string_nocheck(card));
+    if (!setup->instance || strcmp(line.instance, instance_or_default(NULL)) != 0)
+        setup->instance = line.instance;
+    setup->checks |= check != NULL;
+    setup->lists |= list != NULL;
+    return end - 1;
+}
+
+int setup_init(struct setup *setup, char **argv, struct error *err)
+{
+    *setup = (struct setup){ 0 };
+    const char *config = NULL;
+    json_t *given = json_object();
+    argv += read_flags(setup, argv, given, &config);
+    if (argv[1])
+        json_object_set_new(given, "outputs", json_array());
+    while (argv[1])
+        argv += read_flags(setup, argv, given, &config);
+
+    int r = config ? read_file(config, given, err) : 0;
+    if (r == 0 && (r = read_setup(setup, given, err)) < 0 && config)
+        error_prefix(err, "%s", config);
+    json_decref(given);
+    if (r == -EINVAL && !config)
+        cli_refuse("%s", err->text);
+    return r;
+}
+
+void setup_finish(struct setup *setup)
+{
+    params_finish(top_params, setup);
+}

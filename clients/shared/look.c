@@ -1,0 +1,86 @@
+#include "clients/shared/look.h"
+
+#include <math.h>
+
+#include "common/number.h"
+
+enum { WALL_SIDE_MAX = 16, BEZEL_MAX = 4096, FRAME_SIDE_MAX = 8192 };
+
+static int parse_wall(const struct param *param, const char *text, void *field, struct error *err)
+{
+    const char *rest = text;
+    int64_t columns, rows, bezel = 0;
+    if (!scan_whole(&rest, &columns) || !scan_mark(&rest, "xX") || !scan_whole(&rest, &rows) ||
+        (scan_mark(&rest, ",") && !scan_whole(&rest, &bezel)) || *rest || MIN(columns, rows) < 1 ||
+        MAX(columns, rows) > WALL_SIDE_MAX || bezel < 0 || bezel > BEZEL_MAX)
+        return param_misfit(param, text, err, "COLUMNSxROWS or COLUMNSxROWS,BEZEL, up to %dx%d,%d",
+                            WALL_SIDE_MAX, WALL_SIDE_MAX, BEZEL_MAX);
+    *(struct wall *)field = (struct wall){ (int)columns, (int)rows, (int)bezel };
+    return 0;
+}
+
+static const struct param_type wall_type = { .parse = parse_wall };
+
+const struct param look_params[] = {
+    { PARAM(struct look, rotate, choice), "0", "degrees, clockwise",
+      CHOICES("0", "90", "180", "270") },
+    { PARAM(struct look, scale, choice), "fit", "how the picture meets the screen",
+      CHOICES("fit", "fill", "stretch") },
+    { PARAM(struct look, crop, region), NULL, "the part of the frame to show", 0, FRAME_SIDE_MAX },
+    { PARAM(struct look, wall, wall), "1x1", "the screens that share the picture" },
+    { PARAM(struct look, tile, whole), NULL, "a place in the wall", 1,
+      WALL_SIDE_MAX *WALL_SIDE_MAX },
+    { 0 },
+};
+
+int look_check(const struct look *look, struct error *err)
+{
+    const struct wall *wall = &look->wall;
+    if (look->tile > wall->columns * wall->rows)
+        return REFUSE(err, "tile", "a wall of %dx%d has no tile %d", wall->columns, wall->rows,
+                      (int)look->tile);
+    return 0;
+}
+
+/* A crop that misses the frame altogether would leave the screen dark, so it is passed over. */
+static struct rectangle source_of(struct rectangle crop, struct size frame)
+{
+    crop.width = MIN(crop.width, frame.width - crop.x);
+    crop.height = MIN(crop.height, frame.height - crop.y);
+    return crop.width > 0 && crop.height > 0
+               ? crop
+               : (struct rectangle){ 0, 0, frame.width, frame.height };
+}
+
+static struct rectangle spread(struct rectangle source, struct size canvas, int scale)
+{
+    double across = (double)canvas.width / source.width,
+           down = (double)canvas.height / source.height;
+    if (scale != SCALE_STRETCH)
+        across = down = scale == SCALE_FIT ? MIN(across, down) : MAX(across, down);
+    int width = (int)CLAMP(round(source.width * across), 1, 1 << 28),
+        height = (int)CLAMP(round(source.height * down), 1, 1 << 28);
+    return (struct rectangle){ (canvas.width - width) / 2, (canvas.height - height) / 2, width,
+                               height };
+}
+
+struct placement look_place(const struct look *look, struct size frame, struct size screen)
+{
+    const struct wall *wall = &look->wall;
+    struct size upright = look->rotate % 2 ? (struct size){ screen.height, screen.width } : screen;
+    struct size pitch = { upright.width + wall->bezel, upright.height + wall->bezel };
+    struct size canvas = { wall->columns * pitch.width - wall->bezel,
+                           wall->rows * pitch.height - wall->bezel };
+    struct rectangle source = source_of(look->crop, frame),
+                     area = spread(source, canvas, look->scale);
+    int tile = (int)MAX(look->tile - 1, 0);
+    area.x -= tile % wall->columns * pitch.width;
+    area.y -= tile / wall->columns % wall->rows * pitch.height;
+
+    for (int turn = 0; turn < look->rotate; turn++) {
+        area = (struct rectangle){ upright.height - area.y - area.height, area.x, area.height,
+                                   area.width };
+        upright = (struct size){ upright.height, upright.width };
+    }
+    return (struct placement){ source, area };
+}

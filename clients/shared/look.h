@@ -1,0 +1,39 @@
+/* Where a frame goes on a screen: cropped, scaled, spread over a wall, and turned. */
+#pragma once
+
+#include "common/cli.h"
+#include "common/params/types.h"
+
+enum scaling { SCALE_FIT, SCALE_FILL, SCALE_STRETCH };
+
+struct wall {
+    int columns, rows;
+    int bezel; /* the gap between two screens' pictures, in their pixels */
+};
+
+struct look {
+    int rotate;            /* quarter turns, clockwise */
+    int scale;             /* enum scaling */
+    struct rectangle crop; /* 0 wide for the whole frame */
+    struct wall wall;
+    int64_t tile; /* this screen's place in the wall, from 1 in reading order; 0 if not given */
+};
+
+extern const struct param look_params[];
+
+#define LOOK_HELP                                                                        \
+    "  --rotate DEGREES   0, 90, 180 or 270, clockwise\n"                                \
+    "  --scale HOW        fit (the default), fill or stretch\n"                          \
+    "  --crop X,Y,WxH     show only this part of the frame\n"                            \
+    "  --wall CxR[,BEZEL] spread it over so many columns and rows, BEZEL pixels apart\n" \
+    "  --tile N           this screen's place in the wall, from 1 in reading order\n"
+
+/* Checks what one key alone cannot tell. */
+int look_check(const struct look *look, struct error *err);
+
+struct placement {
+    struct rectangle source; /* in the frame, which has not been turned */
+    struct rectangle area;   /* that it covers once turned, which may reach beyond the screen */
+};
+
+struct placement look_place(const struct look *look, struct size frame, struct size screen);

@@ -1,0 +1,46 @@
+/* Each stream's newest frame as a JPEG, shared by all who watch it. No thread belongs to a stream:
+ * whichever client first wants a newer frame encodes it, and the others wait for that. So nothing
+ * is encoded twice, or for nobody, and a slow client simply finds a later frame when it comes back.
+ */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/queue.h>
+
+#include "common/error.h"
+
+struct jpeg {
+    atomic_int users;
+    uint64_t serial; /* from 1 in each channel */
+    uint64_t frame;
+    unsigned char *data;
+    size_t bytes;
+};
+
+/* Accepts NULL. */
+void jpeg_release(struct jpeg *jpeg);
+
+struct channel;
+
+struct station {
+    const char *instance;
+    int quality, fps;
+
+    pthread_mutex_t lock; /* over the list, and each channel's users */
+    LIST_HEAD(, channel) channels;
+    atomic_bool closing;
+    _Atomic uint64_t encoded, sent, watchers;
+};
+
+/* Starts watching a stream. NULL if memory runs out. */
+struct channel *channel_join(struct station *station, const char *stream);
+void channel_leave(struct channel *channel);
+
+/* Waits for a picture other than number `serial`, but for no longer than `patience_ns`. Gives the
+ * newest, for the caller to release, or NULL if there has been none or the station is closing. */
+struct jpeg *channel_next(struct channel *channel, uint64_t serial, int64_t patience_ns);
+
+/* Lets go of the streams that nobody has watched lately, or at all if the station is closing. */
+void station_tidy(struct station *station);

@@ -1,0 +1,147 @@
+#include "clients/web/health.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+
+#include "clients/shared/feed.h"
+#include "common/clock.h"
+#include "common/names.h"
+#include "common/text.h"
+
+static const char *const states[] = { [SHIMMER_RUNNING] = "running",
+                                      [SHIMMER_PAUSED] = "paused",
+                                      [SHIMMER_CLOSED] = "closed",
+                                      [SHIMMER_RETIRED] = "stalled" };
+
+static void add_live(struct health *health, const struct shimmer_stream *stream)
+{
+    struct stream_health *entry = &health->streams[health->count++];
+    *entry = (struct stream_health){ .stream = *stream };
+    entry->stream.state = CLAMP(stream->state, SHIMMER_RUNNING, SHIMMER_RETIRED);
+    struct shimmer_reader *reader = NULL;
+    if (shimmer_open(health->station->instance, stream->name, &reader) == 0)
+        shimmer_wait(reader, &entry->frame, 0);
+    shimmer_close(reader);
+    entry->frame.pixels = NULL;
+    text_defuse(entry->frame.scene);
+    text_defuse(entry->stream.backend);
+}
+
+/* A ring that is there and is not listed has lost its writer. */
+static void add_stalled(struct health *health)
+{
+    DIR *directory = opendir(SHM_DIRECTORY);
+    for (const char *name; directory && health->count < SHIMMER_STREAMS_MAX &&
+                           (name = next_ring_entry(directory, health->station->instance));) {
+        bool known = !name_is_valid(name);
+        for (int i = 0; i < health->count; i++)
+            known |= strcmp(health->streams[i].stream.name, name) == 0;
+        if (known)
+            continue;
+        struct stream_health *entry = &health->streams[health->count++];
+        *entry = (struct stream_health){ .stream.state = SHIMMER_RETIRED };
+        snprintf(entry->stream.name, sizeof entry->stream.name, "%.32s", name);
+        error_set(&health->trouble, "stream %s has stalled", name);
+    }
+    if (directory)
+        closedir(directory);
+}
+
+void health_take(struct health *health, const struct station *station)
+{
+    *health = (struct health){ .station = station };
+    struct shimmer_stream live[SHIMMER_STREAMS_MAX];
+    int count = shimmer_list(station->instance, live, COUNT_OF(live));
+    if (count < 0) {
+        feed_explain(station->instance, NULL, count, &health->trouble);
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        add_live(health, &live[i]);
+    add_stalled(health);
+    if (count == 0)
+        error_set(&health->trouble, "no daemon is running as instance \"%s\"", station->instance);
+}
+
+static double age_of(const struct stream_health *entry)
+{
+    return entry->frame.number ? seconds_since(entry->frame.published_ns) : 0;
+}
+
+void health_print_verdict(const struct health *health, FILE *file)
+{
+    fprintf(file, "%s\n", *health->trouble.text ? health->trouble.text : "ok");
+}
+
+void health_print_json(const struct health *health, FILE *file)
+{
+    json_t *streams = json_array();
+    for (const struct stream_health *entry = health->streams;
+         entry < health->streams + health->count; entry++) {
+        const struct shimmer_stream *stream = &entry->stream;
+        json_array_append_new(
+            streams, json_pack("{ss ss ss ss sI sI sf sI sI sf}", "name", stream->name, "state",
+                               states[stream->state], "showing", entry->frame.scene, "backend",
+                               stream->backend, "width", (json_int_t)stream->width, "height",
+                               (json_int_t)stream->height, "fps", stream->fps, "frames",
+                               (json_int_t)stream->frames, "missed", (json_int_t)stream->missed,
+                               "age", age_of(entry)));
+    }
+    json_t *all =
+        json_pack("{ss ss* so}", "instance", health->station->instance, "trouble",
+                  *health->trouble.text ? health->trouble.text : NULL, "streams", streams);
+    json_dumpf(all, file, JSON_REAL_PRECISION(6));
+    json_decref(all);
+}
+
+static void print_heading(FILE *file, const char *name, const char *help)
+{
+    fprintf(file, "# HELP shimmer_%s %s\n# TYPE shimmer_%s %s\n", name, help, name,
+            strstr(name, "_total") ? "counter" : "gauge");
+}
+
+static void print_single(FILE *file, const char *name, const char *help, uint64_t value)
+{
+    print_heading(file, name, help);
+    fprintf(file, "shimmer_%s %" PRIu64 "\n", name, value);
+}
+
+/* A stream's name needs no escaping. */
+void health_print_metrics(const struct health *health, FILE *file)
+{
+    static const char *const metrics[][2] = {
+        { "stream_up", "Whether the stream's heartbeat is ticking." },
+        { "stream_paused", "Whether it is paused." },
+        { "stream_closed", "Whether it is outside its opening hours." },
+        { "stream_on_gpu", "Whether the GPU draws it." },
+        { "stream_fps", "The frames a second that it is set to." },
+        { "stream_frames_total", "Frames published." },
+        { "stream_missed_total", "Frame deadlines that passed with no frame." },
+        { "stream_frame_age_seconds", "Since its newest frame." },
+    };
+    const struct station *station = health->station;
+    print_single(file, "up", "Whether a daemon runs and none of its streams has stalled.",
+                 !*health->trouble.text);
+    for (size_t m = 0; m < COUNT_OF(metrics); m++) {
+        print_heading(file, metrics[m][0], metrics[m][1]);
+        for (int i = 0; i < health->count; i++) {
+            const struct shimmer_stream *stream = &health->streams[i].stream;
+            const double values[COUNT_OF(metrics)] = {
+                stream->state != SHIMMER_RETIRED,
+                stream->state == SHIMMER_PAUSED,
+                stream->state == SHIMMER_CLOSED,
+                strcmp(stream->backend, "cuda") == 0,
+                stream->fps,
+                (double)stream->frames,
+                (double)stream->missed,
+                age_of(&health->streams[i]),
+            };
+            if (m == 0 || stream->state != SHIMMER_RETIRED)
+                fprintf(file, "shimmer_%s{stream=\"%s\"} %.15g\n", metrics[m][0], stream->name,
+                        values[m]);
+        }
+    }
+    print_single(file, "web_watchers", "Clients that are taking MJPEG.", station->watchers);
+    print_single(file, "web_frames_encoded_total", "JPEGs made.", station->encoded);
+    print_single(file, "web_frames_sent_total", "JPEGs sent.", station->sent);
+}

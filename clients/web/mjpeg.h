@@ -1,0 +1,11 @@
+/* A response that never ends: one JPEG after another. */
+#pragma once
+
+#include <microhttpd.h>
+
+#include "clients/web/channel.h"
+
+#define MJPEG_TYPE "multipart/x-mixed-replace; boundary=frame"
+
+/* NULL if memory runs out. */
+struct MHD_Response *mjpeg_create(struct station *station, const char *stream);

@@ -1,0 +1,163 @@
+#include "clients/web/routes.h"
+
+#include <inttypes.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+
+#include "clients/web/health.h"
+#include "clients/web/mjpeg.h"
+#include "common/names.h"
+#include "common/text.h"
+
+#define PLAIN "text/plain; charset=utf-8"
+#define HTML "text/html; charset=utf-8"
+#define POLICY                                                                                  \
+    "default-src 'none'; img-src 'self' data:; connect-src 'self'; style-src 'unsafe-inline'; " \
+    "script-src 'unsafe-inline'"
+
+EMBED_TEXT(overview_page, "clients/web/overview.html");
+EMBED_TEXT(view_page, "clients/web/view.html");
+
+struct answer {
+    unsigned status;
+    const char *type;
+    struct MHD_Response *response; /* NULL if memory has run out */
+};
+
+static struct answer text_answer(unsigned status, const char *type, const char *text)
+{
+    return (struct answer){ status, type,
+                            MHD_create_response_from_buffer(strlen(text), (void *)text,
+                                                            MHD_RESPMEM_MUST_COPY) };
+}
+
+static struct answer report(const struct station *station, const char *type,
+                            void (*print)(const struct health *, FILE *))
+{
+    struct health health;
+    health_take(&health, station);
+    char *text = NULL;
+    size_t bytes;
+    FILE *file = open_memstream(&text, &bytes);
+    if (!file)
+        return (struct answer){ 0 };
+    print(&health, file);
+    bool failing = print == health_print_verdict && *health.trouble.text;
+    struct answer answer =
+        fclose(file) == 0
+            ? text_answer(failing ? MHD_HTTP_SERVICE_UNAVAILABLE : MHD_HTTP_OK, type, text)
+            : (struct answer){ 0 };
+    free(text);
+    return answer;
+}
+
+static struct answer snapshot(struct station *station, const char *stream)
+{
+    struct channel *channel = channel_join(station, stream);
+    if (!channel)
+        return (struct answer){ 0 };
+    struct jpeg *jpeg = channel_next(channel, 0, 0);
+    channel_leave(channel);
+    if (!jpeg)
+        return text_answer(MHD_HTTP_SERVICE_UNAVAILABLE, PLAIN, "the stream has no frame\n");
+
+    char frame[24];
+    snprintf(frame, sizeof frame, "%" PRIu64, jpeg->frame);
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(jpeg->bytes, jpeg->data, MHD_RESPMEM_MUST_COPY);
+    if (response)
+        MHD_add_response_header(response, "X-Frame", frame);
+    station->sent++;
+    jpeg_release(jpeg);
+    return (struct answer){ MHD_HTTP_OK, "image/jpeg", response };
+}
+
+/* What a slow client has not taken must not pile up in the kernel, or its picture would lag. */
+static struct answer motion(struct station *station, struct MHD_Connection *connection,
+                            const char *stream)
+{
+    int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){ 32 * KIB }, sizeof(int));
+    return (struct answer){ MHD_HTTP_OK, MJPEG_TYPE, mjpeg_create(station, stream) };
+}
+
+static struct answer pictures(struct station *station, struct MHD_Connection *connection,
+                              const char *name, bool moving)
+{
+    struct shimmer_stream streams[SHIMMER_STREAMS_MAX];
+    int count = shimmer_list(station->instance, streams, COUNT_OF(streams));
+    if (count <= 0)
+        return report(station, PLAIN, health_print_verdict);
+    for (int i = 0; i < count; i++)
+        if (strcmp(streams[i].name, name) == 0)
+            return moving ? motion(station, connection, name) : snapshot(station, name);
+    return text_answer(MHD_HTTP_NOT_FOUND, PLAIN,
+                       "there is no such stream; the overview at / lists them\n");
+}
+
+/* Whether the URL is a stream's name between these two. */
+static bool names_stream(const char *url, const char *before, const char *after,
+                         char name[SHIMMER_NAME_MAX + 1])
+{
+    if (!text_starts_with(url, before))
+        return false;
+    url += strlen(before);
+    size_t length = strcspn(url, ".");
+    snprintf(name, SHIMMER_NAME_MAX + 1, "%.*s", (int)MIN(length, SHIMMER_NAME_MAX), url);
+    return length <= SHIMMER_NAME_MAX && name_is_valid(name) && strcmp(url + length, after) == 0;
+}
+
+static struct answer route(struct station *station, struct MHD_Connection *connection,
+                           const char *url)
+{
+    char name[SHIMMER_NAME_MAX + 1];
+    if (strcmp(url, "/") == 0)
+        return text_answer(MHD_HTTP_OK, HTML, overview_page);
+    if (strcmp(url, "/healthz") == 0)
+        return report(station, PLAIN, health_print_verdict);
+    if (strcmp(url, "/streams.json") == 0)
+        return report(station, "application/json", health_print_json);
+    if (strcmp(url, "/metrics") == 0)
+        return report(station, "text/plain; version=0.0.4; charset=utf-8", health_print_metrics);
+    if (names_stream(url, "/view/", "", name))
+        return text_answer(MHD_HTTP_OK, HTML, view_page);
+    if (names_stream(url, "/stream/", ".mjpg", name))
+        return pictures(station, connection, name, true);
+    if (names_stream(url, "/snapshot/", ".jpg", name))
+        return pictures(station, connection, name, false);
+    return text_answer(
+        MHD_HTTP_NOT_FOUND, PLAIN,
+        "try /, /view/STREAM, /stream/STREAM.mjpg, /snapshot/STREAM.jpg, /healthz or /metrics\n");
+}
+
+enum MHD_Result routes_answer(void *station, struct MHD_Connection *connection, const char *url,
+                              const char *method, UNUSED const char *version,
+                              UNUSED const char *upload, size_t *upload_bytes, void **state)
+{
+    /* An answer to the first call, which has only the headers, would end the connection. */
+    bool reads =
+        strcmp(method, MHD_HTTP_METHOD_GET) == 0 || strcmp(method, MHD_HTTP_METHOD_HEAD) == 0;
+    if (reads && !*state) {
+        *state = station;
+        return MHD_YES;
+    }
+    if (*upload_bytes > 0)
+        return MHD_NO;
+    struct answer answer =
+        reads ? route(station, connection, url)
+              : text_answer(MHD_HTTP_METHOD_NOT_ALLOWED, PLAIN, "this server only shows\n");
+    if (!answer.response)
+        return MHD_NO;
+    const char *const headers[][2] = {
+        { "Content-Type", answer.type },
+        { "Cache-Control", "no-store" },
+        { "X-Content-Type-Options", "nosniff" },
+        { "Content-Security-Policy", POLICY },
+        { "Allow", "GET, HEAD" },
+    };
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        MHD_add_response_header(answer.response, headers[i][0], headers[i][1]);
+    enum MHD_Result result = MHD_queue_response(connection, answer.status, answer.response);
+    MHD_destroy_response(answer.response);
+    return result;
+}

@@ -1,0 +1,100 @@
+import io
+import json
+import signal
+
+import numpy as np
+import pytest
+from checks import assert_refused, snapshot
+from PIL import Image
+from rig import eventually
+from web import Web, next_part
+
+
+@pytest.fixture
+def web(idle):
+    if not (idle.build / "bin/shimmer-web").exists():
+        pytest.skip("this build has no shimmer-web")
+    with Web(idle) as web:
+        yield web
+
+
+def shows(jpeg, pixels):
+    picture = np.asarray(Image.open(io.BytesIO(jpeg)), int)
+    expected = pixels[..., 2::-1]
+    return picture.shape == expected.shape and np.abs(picture - expected).mean() < 3
+
+
+def test_a_snapshot_is_the_newest_frame_and_is_encoded_once(daemon, web):
+    for palette in ("ember", "ocean"):
+        daemon.json("set", "gallery", f"palette={palette}")
+        pixels = snapshot(daemon, "gallery")[0]
+        eventually(lambda pixels=pixels: shows(web.get("/snapshot/gallery.jpg")[1], pixels))
+    for _ in range(5):
+        assert shows(web.get("/snapshot/gallery.jpg")[1], pixels)
+    assert web.metric("web_frames_encoded_total") == 2
+
+
+def test_watchers_share_each_frame_and_none_is_encoded_for_nobody(daemon, web):
+    watchers = [web.request("/stream/ripple.mjpg") for _ in range(8)]
+    for _ in range(20):
+        for watcher in watchers:
+            next_part(watcher)
+    assert web.metric("web_watchers") == 8
+    assert web.metric("web_frames_encoded_total") < web.metric("web_frames_sent_total") / 3
+    for watcher in watchers:
+        watcher.close()
+    eventually(lambda: web.metric("web_watchers") == 0)
+    encoded = web.metric("web_frames_encoded_total")
+    daemon.await_frames("ripple", 20)
+    assert web.metric("web_frames_encoded_total") == encoded
+
+
+def test_a_slow_client_skips_frames_and_holds_nobody_up(daemon, web):
+    daemon.json("set", "life", "width=640", "height=480")
+    with web.request("/stream/life.mjpg") as slow, web.request("/stream/life.mjpg") as quick:
+        latest = [next_part(quick)[0] for _ in range(60)][-1]
+        assert any(next_part(slow)[0] >= latest for _ in range(20))
+
+
+def test_mjpeg_holds_through_a_restart_and_follows_a_resize(daemon, web):
+    with web.request("/stream/gallery.mjpg") as watcher:
+        held = next_part(watcher)[1]
+        daemon.stop()
+        assert next_part(watcher)[1] == held
+        daemon.start().json("set", "gallery", "width=64")
+        pixels = snapshot(daemon, "gallery")[0]
+        eventually(lambda: shows(next_part(watcher)[1], pixels))
+
+
+def test_health_follows_the_daemon(idle, web):
+    status, text = web.get("/healthz")
+    assert (status, b"no daemon" in text, web.metric("up")) == (503, True, 0)
+    assert web.get("/snapshot/life.jpg")[0] == 503
+    idle.start().json("pause", "life")
+    assert web.get("/healthz") == (200, b"ok\n")
+    streams = json.loads(web.get("/streams.json")[1])["streams"]
+    assert [(each["showing"], each["state"]) for each in streams][1] == ("life", "paused")
+    assert web.metric('stream_frames_total{stream="life"}') == idle.stream("life")["frames"]
+
+    idle.process.send_signal(signal.SIGSTOP)
+    try:
+        eventually(lambda: web.get("/healthz")[0] == 503)
+        eventually(lambda: web.metric('stream_up{stream="ripple"}') == 0)
+    finally:
+        idle.process.send_signal(signal.SIGCONT)
+    eventually(lambda: web.get("/healthz")[0] == 200)
+
+
+def test_it_only_shows(daemon, web):
+    assert web.get("/", "POST")[0] == 405
+    assert web.get("/snapshot/life.jpg", "HEAD") == (200, b"")
+    for path in ("/snapshot/attic.jpg", "/view/%3Cb%3E", "/stream/../life.mjpg", "/etc/passwd"):
+        status, text = web.get(path)
+        assert (status, b"<b>" in text) == (404, False)
+    for page in ("/", "/view/life"):
+        assert b"://" not in web.get(page)[1]
+
+
+def test_a_port_in_use_is_explained(idle, web):
+    assert_refused(idle.run("shimmer-web", "--listen", str(web.port)), 1, "in use", "--listen")
+    assert_refused(idle.run("shimmer-web", "--listen", "127.0.0.1:http"), 2, "port")
