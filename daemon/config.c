@@ -29,7 +29,12 @@ const struct param config_params[] = {
     { PARAM(struct config, backend, choice), "auto", "what does the arithmetic",
       CHOICES("auto", "cuda", "cpu") },
     { PARAM(struct config, ring_group, group), .help = "who may read the frames" },
-    { PARAM(struct config, job_memory_mib, whole), NULL, "what all jobs together may use", 1, 1e8 },
+    { "job_memory_mib", &whole_type, offsetof(struct config, limits.all_mib), NULL,
+      "what all jobs together may use", 1, 1e8, NULL },
+    { "user_memory_mib", &whole_type, offsetof(struct config, limits.user_mib), NULL,
+      "what one user's jobs may use", 1, 1e8, NULL },
+    { PARAM(struct config, checkpoint_interval, duration), "10min", "how often Life is stored", 0.1,
+      604800 },
     { "streams", &unread_type, .help = "a list of streams" },
     { 0 },
 };
@@ -150,8 +155,9 @@ static int read_tree(struct loader *loader, config_t *tree, struct error *err)
 int config_load(const char *path, struct config *config, struct error *err)
 {
     size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    *config =
-        (struct config){ .ring_group = getegid(), .job_memory_mib = (int64_t)(memory / 4 / MIB) };
+    *config = (struct config){ .path = path,
+                               .ring_group = getegid(),
+                               .limits = { (int64_t)(memory / 4 / MIB), INT32_MAX } };
     struct bytes text = { 0 };
     int r = path ? bytes_read_file(&text, path, CONFIG_MAX_BYTES, err) : 0;
     if (r == 0) {
@@ -169,6 +175,16 @@ int config_load(const char *path, struct config *config, struct error *err)
     return r;
 }
 
+int config_reload(const struct config *first, struct config *config, struct error *err)
+{
+    int r = config_load(first->path, config, err);
+    if (r == 0 && !first->backend_overridden && config->backend != first->backend)
+        r = REFUSE(err, "backend", "changing it takes a restart");
+    if (r == 0 && config->ring_group != first->ring_group)
+        r = REFUSE(err, "ring_group", "changing it takes a restart");
+    return r;
+}
+
 void config_finish(struct config *config)
 {
     while (config->stream_count > 0)
@@ -177,5 +193,6 @@ void config_finish(struct config *config)
 
 int config_choose_backend(struct config *config, const char *name, struct error *err)
 {
+    config->backend_overridden = true;
     return choice_type.parse(&config_params[0], name, &config->backend, err);
 }

@@ -3,15 +3,19 @@
 
 #include <sys/types.h>
 
+#include "daemon/jobs/worker.h"
 #include "daemon/stream/plan.h"
 #include "shimmer.h"
 
 enum backend_choice { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU };
 
 struct config {
+    const char *path;
     int backend; /* enum backend_choice */
+    bool backend_overridden;
     gid_t ring_group;
-    int64_t job_memory_mib;
+    struct limits limits;
+    double checkpoint_interval;
     size_t stream_count;
     struct plan *streams[SHIMMER_STREAMS_MAX];
 };
@@ -21,6 +25,9 @@ extern const struct param config_params[];
 /* A `path` of NULL gives the defaults. A mistake is reported with its file, line and key. The
  * configuration must be finished whether or not this succeeds. */
 int config_load(const char *path, struct config *config, struct error *err);
+
+/* Likewise, from the same file as `first`. It refuses changes that take a restart. */
+int config_reload(const struct config *first, struct config *config, struct error *err);
 void config_finish(struct config *config);
 
 /* Overrides the back end with the value of --backend. */

@@ -1,9 +1,25 @@
-/* The running daemon, as main.c builds it and the socket's methods use it. */
+/* The running daemon, as main.c builds it and the event loop uses it. */
 #pragma once
 
 #include "daemon/control/listener.h"
-#include "daemon/jobs/worker.h"
-#include "daemon/stream/stream.h"
+#include "daemon/lookout.h"
+#include "daemon/steward.h"
+
+/* Whoever asks while a reload is under way waits for the next, which reads the file afresh. */
+struct reloads {
+    struct reload reload;
+    bool under_way, wanted;
+    struct calls callers, next_callers;
+    struct error refusal; /* of the latest; otherwise empty */
+};
+
+struct supervisor {
+    sd_event_source *timer;
+    bool has_watchdog;
+    uint64_t checks, pulse;
+    uint64_t stream_stalls, job_stalls; /* checks in a row that saw no progress */
+    char status[1024];
+};
 
 struct daemon {
     int lock;
@@ -13,10 +29,29 @@ struct daemon {
 
     struct venue venue;
     struct error fallback; /* why "auto" is on the CPU; otherwise empty */
-    struct stream *streams[SHIMMER_STREAMS_MAX];
-    size_t stream_count;
+    struct lookout lookout;
+    bool restarting;
+
+    struct company company; /* the steward's */
+    struct steward *steward;
+    struct roster roster; /* the loop's own copy */
+    struct reloads reloads;
+    struct supervisor supervisor;
 
     struct worker *worker;
     TAILQ_HEAD(, ticket) tickets; /* one for each job, oldest first */
     int64_t last_job_id;
 };
+
+static inline bool daemon_is_on_gpu(const struct daemon *daemon)
+{
+    return strcmp(backend_name(daemon->venue.backend), "cuda") == 0;
+}
+
+/* In supervisor.c. */
+void daemon_describe(const struct daemon *daemon, char *text, size_t size);
+int supervisor_start(struct daemon *daemon, struct error *err);
+void supervisor_report(struct daemon *daemon);
+
+/* In control/reload.c. */
+void daemon_reload(struct daemon *daemon);

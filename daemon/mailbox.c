@@ -60,7 +60,7 @@ void mailbox_post(struct mailbox *mailbox, struct letter *letter)
 
 void mailbox_drain(struct mailbox *mailbox)
 {
-    for (;;) {
+    while (mailbox) {
         pthread_mutex_lock(&mailbox->lock);
         struct letter *letter = TAILQ_FIRST(&mailbox->letters);
         if (letter)

@@ -22,5 +22,5 @@ void mailbox_destroy(struct mailbox *mailbox);
 /* From any thread. Letters are delivered in order. */
 void mailbox_post(struct mailbox *mailbox, struct letter *letter);
 
-/* Delivers what is waiting now; for when the loop has stopped. */
+/* Delivers what is waiting now; for when the loop has stopped. Accepts NULL. */
 void mailbox_drain(struct mailbox *mailbox);

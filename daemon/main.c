@@ -1,11 +1,13 @@
 /* shimmerd: configure, open, announce, loop, and close in reverse. */
 #include <signal.h>
+#include <sys/resource.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include "common/cli.h"
 #include "daemon/config.h"
 #include "daemon/control/methods.h"
+#include "daemon/faults.h"
 #include "daemon/instance.h"
 #include "daemon/log.h"
 
@@ -18,43 +20,46 @@ static const char help[] =
     "  --backend NAME     auto, cuda or cpu, whatever the configuration says\n"
     "  --socket PATH      where to listen (default: $SHIMMER_SOCKET, else shimmer/INSTANCE.sock\n"
     "                     in $XDG_RUNTIME_DIR, else in /run)\n"
-    "  --state-dir DIR    the folder for state; no scene stores any\n";
+    "  --state-dir DIR    where Life is kept between runs (default: $STATE_DIRECTORY, else "
+    "nowhere)\n"
+    "  " PROBE_FLAG "        only check that CUDA works\n";
+
+enum { GPU_START_SECONDS = 60 };
 
 struct options {
-    const char *config, *check, *backend, *socket, *state_dir;
+    const char *config, *check, *backend, *socket, *state_dir, *probe;
 };
-
-/* A fault poisons the CUDA context, so the only cure is a new process. The rings stay, and
- * viewers hold the last picture until it comes. */
-static void on_fault(const char *message)
-{
-    log_line(LOG_ERR, "%s; exiting, to be restarted", message);
-    _exit(EXIT_FAILURE);
-}
 
 static int open_backend(struct daemon *daemon, int choice, struct error *err)
 {
     struct backend **backend = &daemon->venue.backend;
-    if (choice != BACKEND_CPU) {
-        const char *cause = daemon->fallback.text;
-        int r = backend_open("cuda", on_fault, backend, &daemon->fallback);
-        if (r == 0)
-            return 0;
-        if (choice == BACKEND_CUDA)
-            return FAIL(err, r,
-                        "cannot use CUDA: %s; choose the back end auto or cpu to do without",
-                        cause);
-        log_line(LOG_WARNING, "using the CPU, since CUDA is unavailable: %s", cause);
-    }
-    return backend_open("cpu", on_fault, backend, err);
+    if (choice == BACKEND_CPU)
+        return backend_open("cpu", faults_exit, backend, err);
+
+    faults_allow_start(GPU_START_SECONDS);
+    const char *cause = daemon->fallback.text;
+    int r = choice == BACKEND_AUTO && faults_repeat(&daemon->fallback)
+                ? -EIO
+                : backend_open("cuda", faults_exit, backend, &daemon->fallback);
+    if (r == 0)
+        return 0;
+    faults_allow_start(0);
+    if (choice == BACKEND_CUDA)
+        return FAIL(err, r, "cannot use CUDA: %s; choose the back end auto or cpu to do without",
+                    cause);
+    log_line(LOG_WARNING, "using the CPU, since CUDA is unavailable: %s", cause);
+    if (r != -ENOTSUP && lookout_start(&daemon->lookout, daemon->loop, err) < 0)
+        return -ENOMEM;
+    return backend_open("cpu", faults_exit, backend, err);
 }
 
-static int on_signal(sd_event_source *source, const struct signalfd_siginfo *info,
-                     UNUSED void *context)
+static int on_signal(UNUSED sd_event_source *source, const struct signalfd_siginfo *info,
+                     void *context)
 {
+    struct daemon *daemon = context;
     if (info->ssi_signo != SIGHUP)
-        return sd_event_exit(sd_event_source_get_event(source), 0);
-    log_line(LOG_INFO, "ignoring SIGHUP; restart the daemon to read its configuration again");
+        return sd_event_exit(daemon->loop, 0);
+    daemon_reload(daemon);
     return 0;
 }
 
@@ -69,30 +74,41 @@ static void block_signals(void)
         sigaddset(&signals, handled_signals[i]);
     sigprocmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+/* The usual limit is lower than the clients and their results may need. */
+static void allow_all_descriptors(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
 }
 
 static int open_loop(struct daemon *daemon, struct error *err)
 {
     int r = sd_event_new(&daemon->loop);
     for (size_t i = 0; r >= 0 && i < COUNT_OF(handled_signals); i++)
-        r = sd_event_add_signal(daemon->loop, NULL, handled_signals[i], on_signal, NULL);
+        r = sd_event_add_signal(daemon->loop, NULL, handled_signals[i], on_signal, daemon);
     if (r < 0)
         return FAIL_CODE(err, r, "cannot set up the event loop");
     return mailbox_create(daemon->loop, &daemon->mailbox, err);
 }
 
+/* A folder that cannot be written to is no reason to leave the screens dark. */
 static int start_streams(struct daemon *daemon, struct config *config, struct error *err)
 {
-    for (size_t i = 0; i < config->stream_count; i++) {
-        struct plan *plan = config->streams[i];
-        config->streams[i] = NULL;
-        int r = stream_create(&daemon->venue, (uint32_t)i, plan, daemon->mailbox,
-                              &daemon->streams[i], err);
-        if (r < 0)
-            return r;
-        daemon->stream_count++;
-    }
-    return 0;
+    struct company *company = &daemon->company;
+    if (vault_open(&company->vault, err) < 0)
+        log_line(LOG_WARNING, "%s", err->text);
+    company->venue = &daemon->venue;
+    company->mailbox = daemon->mailbox;
+    int r = company_recast(company, config, err);
+    faults_allow_start(0);
+    if (r == -ENOMEM && daemon_is_on_gpu(daemon))
+        faults_record(err->text);
+    daemon->roster = company->roster;
+    return r < 0 ? r : steward_create(company, config, &daemon->steward, err);
 }
 
 /* The lock comes first, so that a second daemon is refused before it disturbs anything. */
@@ -109,10 +125,12 @@ static int daemon_open(struct daemon *daemon, struct config *config, const char 
     if (r == 0)
         r = open_backend(daemon, config->backend, err);
     if (r == 0)
-        r = worker_create(daemon->venue.backend, (size_t)config->job_memory_mib * MIB,
-                          daemon->mailbox, &daemon->worker, err);
+        r = worker_create(daemon->venue.backend, config->limits, daemon->mailbox, &daemon->worker,
+                          err);
     if (r == 0)
         r = start_streams(daemon, config, err);
+    if (r == 0)
+        r = supervisor_start(daemon, err);
     if (r == 0)
         r = listener_serve(&daemon->listener, daemon->loop, service_dispatch, daemon, err);
     return r;
@@ -121,16 +139,16 @@ static int daemon_open(struct daemon *daemon, struct config *config, const char 
 /* Each stage's last letters may make work for the next, and every call gets its answer. */
 static void daemon_close(struct daemon *daemon)
 {
+    lookout_stop(&daemon->lookout);
+    steward_destroy(daemon->steward);
+    daemon->steward = NULL;
+    mailbox_drain(daemon->mailbox);
     worker_destroy(daemon->worker);
-    if (daemon->mailbox)
-        mailbox_drain(daemon->mailbox);
-    for (size_t i = 0; i < daemon->stream_count; i++)
-        stream_stop(daemon->streams[i]);
-    if (daemon->mailbox)
-        mailbox_drain(daemon->mailbox);
-    for (size_t i = 0; i < daemon->stream_count; i++)
-        stream_destroy(daemon->streams[i]);
+    mailbox_drain(daemon->mailbox);
+    company_finish(&daemon->company);
+    mailbox_drain(daemon->mailbox);
 
+    sd_event_source_unref(daemon->supervisor.timer);
     backend_close(daemon->venue.backend);
     mailbox_destroy(daemon->mailbox);
     listener_close(&daemon->listener);
@@ -138,48 +156,65 @@ static void daemon_close(struct daemon *daemon)
     instance_release(daemon->venue.instance, daemon->lock);
 }
 
-static void announce(const struct daemon *daemon)
+static void announce(struct daemon *daemon)
 {
     char status[256];
-    const struct backend *backend = daemon->venue.backend;
-    snprintf(status, sizeof status, "%zu stream%s on %s (%s)", daemon->stream_count,
-             daemon->stream_count == 1 ? "" : "s", backend_name(backend), backend_device(backend));
+    daemon_describe(daemon, status, sizeof status);
     log_line(LOG_INFO, "ready: %s, listening on %s", status, daemon->listener.address.sun_path);
-    sd_notifyf(false, "READY=1\nSTATUS=%s", status);
+    supervisor_report(daemon);
+    sd_notify(false, "READY=1");
 }
 
-static int serve(struct config *config, const char *instance, const char *socket_path,
+/* Returns 1 if the daemon should start again, to get onto the GPU. */
+static int serve(struct config *config, const char *instance, const struct options *options,
                  struct error *err)
 {
     struct daemon daemon = {
         .listener.fd = -1,
         .venue = { .instance = instance, .ring_group = config->ring_group },
+        .company.vault = { options->state_dir, instance },
     };
     TAILQ_INIT(&daemon.tickets);
+    TAILQ_INIT(&daemon.reloads.callers);
+    TAILQ_INIT(&daemon.reloads.next_callers);
     block_signals();
+    allow_all_descriptors();
+    faults_open(&daemon.company.vault);
 
-    int r = daemon_open(&daemon, config, socket_path, err);
+    int r = daemon_open(&daemon, config, options->socket, err);
     if (r == 0) {
         announce(&daemon);
         r = sd_event_loop(daemon.loop);
         if (r < 0)
             r = FAIL_CODE(err, r, "the event loop failed");
-        log_line(LOG_INFO, "stopping");
-        sd_notify(false, "STOPPING=1");
+        log_line(LOG_INFO, daemon.restarting ? "the GPU works now, so starting again" : "stopping");
+        sd_notify(false, daemon.restarting ? "RELOADING=1" : "STOPPING=1");
     }
     daemon_close(&daemon);
+    return r < 0 ? r : daemon.restarting;
+}
+
+static int probe_gpu(struct error *err)
+{
+    struct backend *backend = NULL;
+    faults_allow_start(GPU_START_SECONDS);
+    int r = backend_open("cuda", faults_exit, &backend, err);
+    if (r == 0)
+        cli_say("CUDA works, on %s", backend_device(backend));
+    backend_close(backend);
     return r;
 }
 
 int main(int argc, char **argv)
 {
-    struct options options = { 0 };
+    struct options options = { .state_dir = environment_or("STATE_DIRECTORY", NULL) };
     const struct flag flags[] = {
         { "--config", &options.config, FLAG_VALUE },
         { "--check", &options.check, FLAG_SWITCH },
         { "--backend", &options.backend, FLAG_VALUE },
         { "--socket", &options.socket, FLAG_VALUE },
         { "--state-dir", &options.state_dir, FLAG_VALUE },
+        { PROBE_FLAG, &options.probe, FLAG_SWITCH },
         { 0 },
     };
     struct command_line line = cli_parse(argc, argv, flags, help);
@@ -187,6 +222,8 @@ int main(int argc, char **argv)
     log_open();
 
     struct error err;
+    if (options.probe)
+        return cli_exit_status(probe_gpu(&err), &err);
     struct config config;
     int r = config_load(options.config, &config, &err);
     if (r == 0 && options.backend && config_choose_backend(&config, options.backend, &err) < 0) {
@@ -196,8 +233,10 @@ int main(int argc, char **argv)
     if (r == 0 && options.check)
         cli_say("%s is valid", options.config ? options.config : "the built-in configuration");
     else if (r == 0)
-        r = serve(&config, line.instance, options.socket, &err);
+        r = serve(&config, line.instance, &options, &err);
     config_finish(&config);
+    if (r > 0)
+        r = lookout_restart(argv, &err);
 
     if (r < 0)
         log_line(LOG_ERR, "%s", err.text);

@@ -126,6 +126,8 @@ struct life;
 
 struct life *life_create(struct lane *lane, int width, int height);
 void life_destroy(struct life *life);
+struct size life_size(const struct life *life);
+struct life_rule life_rule_of(const struct life *life);
 size_t life_memory_bytes(int width, int height, struct life_rule rule);
 
 /* If the number of states changes, dying cells die. If memory runs out, it changes nothing and
@@ -164,6 +166,7 @@ int life_band_rows(const struct life *life);
  * that takes several slices appears when it is complete. */
 void life_advance(struct life *life, uint64_t goal);
 uint64_t life_generation(const struct life *life);
+void life_set_generation(struct life *life, uint64_t generation);
 
 /* Shows part of a board in frames of one size, and remembers how each cell glows. */
 struct life_view;

@@ -202,6 +202,21 @@ uint64_t life_generation(const struct life *life)
     return life->generation;
 }
 
+void life_set_generation(struct life *life, uint64_t generation)
+{
+    life->generation = generation;
+}
+
+struct size life_size(const struct life *life)
+{
+    return (struct size){ life->grid.width, life->grid.height };
+}
+
+struct life_rule life_rule_of(const struct life *life)
+{
+    return life->rule;
+}
+
 /* The next pass towards a goal `left` generations away, of about `budget` rows in all. */
 static struct life_pass plan_pass(struct life *life, uint64_t left, double budget)
 {

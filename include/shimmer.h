@@ -16,7 +16,7 @@
 extern "C" {
 #endif
 
-#define SHIMMER_VERSION "0.1.0"
+#define SHIMMER_VERSION "0.2.0"
 #define SHIMMER_NAME_MAX 32    /* characters in the name of an instance or a stream */
 #define SHIMMER_STREAMS_MAX 64 /* streams in an instance */
 

@@ -2,7 +2,7 @@
 
 TESTS := $(BUILD)/tests
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(TESTS)/unit/%,$(wildcard tests/unit/*.c))
-TEST_PROGRAMS := $(UNIT_TESTS) $(TESTS)/kernels
+TEST_PROGRAMS := $(UNIT_TESTS) $(TESTS)/kernels $(TESTS)/shimmerd-faulty $(TESTS)/soak-reader
 BENCH_PROGRAMS := $(TESTS)/bench-kernels $(TESTS)/bench-reader $(TESTS)/bench-wake $(TESTS)/bench-paint
 
 # The system's own, which is the one that sees the system's pytest and numpy.
@@ -12,6 +12,12 @@ $(TESTS)/unit/%: $(OBJ)/tests/unit/%.c.o $(OBJ)/clients.a $(BUILD)/lib/libshimme
 	$(call link,$(DAEMON_LIBS) $(call libs_of,cmocka))
 $(TESTS)/kernels: $(call objects,tests/kernels/*.c) $(GPU) $(COMMON)
 	$(call link,$(CUDA_LIBS))
+$(TESTS)/shimmerd-faulty: $(call objects,daemon/main.c tests/faulty/*.c \
+		$(if $(WITH_CUDA),tests/faulty/*.cu)) $(DAEMON)
+	$(call link,$(DAEMON_LIBS) \
+		$(foreach name,backend_open backend_name lane_wait clock_gettime,-Xlinker --wrap=$(name)))
+$(TESTS)/soak-reader: $(call objects,tests/soak/reader.c) $(CLIENT)
+	$(call link)
 $(TESTS)/bench-kernels: $(call objects,tests/bench/kernels/*.c tests/kernels/reference.c \
 		$(if $(WITH_CUDA),tests/bench/kernels/*.cu)) $(GPU) $(COMMON)
 	$(call link,$(CUDA_LIBS))
@@ -20,8 +26,8 @@ $(TESTS)/bench-%: $(OBJ)/tests/bench/%.c.o $(OBJ)/daemon.a $(CLIENT)
 
 $(OBJ)/tests/bench/kernels/cpu.c.o: private OWN_CFLAGS += -ffp-contract=fast
 
-.PHONY: test test-programs bench bench-programs sanitize fuzz lint lint-format lint-tidy lint-python \
-	lint-shell lint-warnings lint-aarch64
+.PHONY: test test-programs bench bench-programs sanitize tsan fuzz soak test-vm lint \
+	lint-format lint-tidy lint-python lint-shell lint-warnings lint-aarch64
 
 test-programs: all $(TEST_PROGRAMS)
 bench-programs: all $(BENCH_PROGRAMS)
@@ -36,6 +42,21 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 # CUDA's driver cannot share an address space with ASan; compute-sanitizer serves there.
 sanitize:
 	@$(MAKE) BUILD=$(BUILD)/sanitize CUDA=0 CFLAGS='-O1 -g $(SANITIZERS)' test
+
+# GCC warns that it does not follow fences; the ring's are marked by hand.
+tsan:
+	@TSAN_OPTIONS=halt_on_error=1 $(MAKE) BUILD=$(BUILD)/tsan CUDA=0 \
+		CFLAGS='-O2 -g -fsanitize=thread -Wno-tsan' test
+
+soak:
+	@scripts/install-packages build test
+	@$(MAKE) $(PARALLEL) test-programs
+	$(PYTHON) -B tests/soak/soak.py $(BUILD)
+
+test-vm: deb
+	@scripts/install-packages test vm
+	tests/vm/make-guest $(DEBS) $(BUILD)/vm
+	SHIMMER_TEST_GUEST=$(BUILD)/vm $(PYTHON) -B -m pytest -v -p no:cacheprovider tests/vm
 
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_SECONDS ?= 600
@@ -71,10 +92,10 @@ lint:
 	@$(MAKE) $(PARALLEL) lint-format lint-python lint-shell lint-warnings lint-aarch64 lint-tidy
 
 lint-format:
-	@clang-format --dry-run --Werror $(call sources,*.[ch]) $(call sources,*.cu*)
+	@clang-format --dry-run --Werror $(call sources,*.[ch]) $(call sources,*.cu*) docs/*.c
 
 lint-shell:
-	@shellcheck scripts/* tests/run .ci/run
+	@shellcheck scripts/* tests/run tests/vm/make-guest tests/vm/agent .ci/run debian/*.post*
 
 RUFF ?= $(or $(shell command -v ruff),$(BUILD)/tools/bin/ruff)
 

@@ -49,6 +49,10 @@ WITH_WEB := $(call have,$(WEB_PACKAGES))
 NOTES += $(if $(WITH_WEB),,NO_WEB)
 NO_WEB := libmicrohttpd or libturbojpeg was not found, so shimmer-web is left out
 
+WITH_MAN := $(shell command -v scdoc)
+NOTES += $(if $(WITH_MAN),,NO_MAN)
+NO_MAN := scdoc was not found, so the man pages are left out
+
 # The CPU's kernels are compiled once for each tier, and chosen at run time.
 TIERS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 TIER_CFLAGS := -O3 -fopenmp-simd -fno-math-errno -fno-trapping-math

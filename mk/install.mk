@@ -9,36 +9,58 @@ SYSCONFDIR ?= $(if $(filter /usr,$(PREFIX)),/etc,$(PREFIX)/etc)
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 SYSUSERSDIR ?= $(PREFIX)/lib/sysusers.d
 
-CONFIG_FILE := $(SYSCONFDIR)/shimmer/shimmer.conf
+CONFDIR := $(SYSCONFDIR)/shimmer
 DOCDIR := $(DATADIR)/doc/shimmer
+MANDIR := $(DATADIR)/man/man1
+COMPLETIONDIR := $(DATADIR)/bash-completion/completions
 
-# Installs the template $(1) as $(2), with each @NAME@ filled in.
-install_template = sed $(foreach name,BINDIR LIBDIR INCLUDEDIR DOCDIR CONFIG_FILE VERSION, \
-	-e 's|@$(name)@|$($(name))|g') $(1) | install -D -m 644 /dev/stdin "$(DESTDIR)$(2)"
+NAMES := $(notdir $(PROGRAMS))
+UNITS := shimmerd.socket $(addsuffix .service,$(filter shimmerd shimmer-kms shimmer-web,$(NAMES)))
+
+# Installs the template $(1) as $(2), with each @NAME@ filled in. $(3) has more for sed.
+install_template = sed $(foreach name,BINDIR LIBDIR INCLUDEDIR DOCDIR CONFDIR VERSION, \
+	-e 's|@$(name)@|$($(name))|g') $(3) $(1) | install -D -m 644 /dev/stdin "$(DESTDIR)$(2)"
+
+# Each unit comes twice: for the default instance, and as a template for others.
+SANDBOX := -e '/@SANDBOX@/{r systemd/sandbox' -e 'd}'
+AS_DEFAULT := -e 's/@INSTANCE@/default/g; s/@AT@//; s/@CONFIG@/shimmer/; s/@KMS_CONFIG@/kms/'
+AS_TEMPLATE := -e 's/@INSTANCE@/%i/g; s/@AT@/@%i/; s/@CONFIG@/%i/; s/@KMS_CONFIG@/%i.kms/'
+define install_unit
+@$(call install_template,systemd/$(1).in,$(UNITDIR)/$(1),$(SANDBOX) $(AS_DEFAULT))
+@$(call install_template,systemd/$(1).in,$(UNITDIR)/$(subst .,@.,$(1)),$(SANDBOX) $(AS_TEMPLATE))
+
+endef
+
+# A configuration that is already there is kept.
+install_config = test -e "$(DESTDIR)$(CONFDIR)/$(notdir $(1))" || \
+	install -D -m 644 -t "$(DESTDIR)$(CONFDIR)" $(1)
 
 .PHONY: install uninstall
 
-# A configuration that is already there is kept.
 install: all
 	install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(PROGRAMS)
 	install -D -m 644 -t "$(DESTDIR)$(LIBDIR)" $(LIBRARIES)
 	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libshimmer.so"
 	install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)" include/*.h
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/shimmer" include/*.varlink
-	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)" docs/*.md conf/shimmer.conf
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)" docs/*.* conf/shimmer.conf
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/examples" conf/examples/*
-	install -D -m 644 -t "$(DESTDIR)$(UNITDIR)" systemd/shimmerd.socket
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/kms" conf/kms/*
+	$(if $(MAN_PAGES),install -D -m 644 -t "$(DESTDIR)$(MANDIR)" $(MAN_PAGES))
+	for name in $(NAMES); do \
+		install -D -m 644 scripts/completion.bash "$(DESTDIR)$(COMPLETIONDIR)/$$name"; done
 	install -D -m 644 systemd/shimmer.sysusers "$(DESTDIR)$(SYSUSERSDIR)/shimmer.conf"
-	@$(call install_template,systemd/shimmerd.service.in,$(UNITDIR)/shimmerd.service)
+	$(foreach unit,$(UNITS),$(call install_unit,$(unit)))
 	@$(call install_template,clients/lib/shimmer.pc.in,$(LIBDIR)/pkgconfig/shimmer.pc)
-	test -e "$(DESTDIR)$(CONFIG_FILE)" || \
-		install -D -m 644 conf/shimmer.conf "$(DESTDIR)$(CONFIG_FILE)"
+	$(call install_config,conf/shimmer.conf)
+	$(if $(WITH_DRM),$(call install_config,conf/kms/kms.conf))
 
 # The configuration stays.
 uninstall:
-	rm -f "$(DESTDIR)$(BINDIR)/shimmerd" "$(DESTDIR)$(BINDIR)/shimmerctl" \
-		$(foreach viewer,cat term view,"$(DESTDIR)$(BINDIR)/shimmer-$(viewer)") \
-		"$(DESTDIR)$(LIBDIR)"/libshimmer.* "$(DESTDIR)$(LIBDIR)/pkgconfig/shimmer.pc" \
+	rm -f $(foreach name,$(NAMES),"$(DESTDIR)$(BINDIR)/$(name)" "$(DESTDIR)$(MANDIR)/$(name).1" \
+			"$(DESTDIR)$(COMPLETIONDIR)/$(name)") \
+		$(foreach unit,$(UNITS) $(subst .,@.,$(UNITS)),"$(DESTDIR)$(UNITDIR)/$(unit)") \
 		$(foreach header,$(notdir $(wildcard include/*.h)),"$(DESTDIR)$(INCLUDEDIR)/$(header)") \
-		"$(DESTDIR)$(UNITDIR)"/shimmerd.s* "$(DESTDIR)$(SYSUSERSDIR)/shimmer.conf"
+		"$(DESTDIR)$(LIBDIR)"/libshimmer.* "$(DESTDIR)$(LIBDIR)/pkgconfig/shimmer.pc" \
+		"$(DESTDIR)$(SYSUSERSDIR)/shimmer.conf"
 	rm -rf "$(DESTDIR)$(DATADIR)/shimmer" "$(DESTDIR)$(DOCDIR)"

@@ -9,6 +9,7 @@ LIBRARIES := $(BUILD)/lib/$(SONAME) $(BUILD)/lib/libshimmer.a
 PROGRAMS := $(addprefix $(BIN)/,shimmerd shimmerctl shimmer-cat \
 	$(if $(WITH_SDL),shimmer-view) $(if $(WITH_CHAFA),shimmer-term) \
 	$(if $(WITH_DRM),shimmer-kms) $(if $(WITH_WEB),shimmer-web))
+MAN_PAGES := $(if $(WITH_MAN),$(patsubst $(BIN)/%,$(BUILD)/man/%.1,$(PROGRAMS)))
 
 COMMON := $(OBJ)/common.a
 PARAMS := $(OBJ)/params.a
@@ -49,6 +50,10 @@ $(OBJ)/daemon/control/service.c.o: include/io.shimmer.Daemon.varlink
 $(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c common/*/*.c clients/ctl/*.c): | libraries-present
 $(OBJ)/clients/web/routes.c.o: $(wildcard clients/web/*.html)
 $(OBJ)/clients/cat/y4m.c.o $(OBJ)/clients/shared/painter.c.o: private LAST_CFLAGS := -O3
+
+# A page takes its options from the program's own --help.
+$(BUILD)/man/%.1: docs/man/%.scd $(BIN)/%
+	$(call step,man) $(BIN)/$* --help | sed 's/\\/&&/g' | sed -e '/@HELP@/{r /dev/stdin' -e 'd}' $< | scdoc >$@
 
 %.a:
 	$(call step,ar) rm -f $@; $(AR) rcs $@ $^

@@ -11,6 +11,7 @@ static const char help[] =
     "Commands the Shimmer daemon.\n"
     "\n"
     "  status                             the back end and each stream\n"
+    "  reload                             read the configuration again\n"
     "  snapshot STREAM -o FILE.png|.npy   save a stream's newest frame\n"
     "  set STREAM KEY=VALUE...            change a stream; KEY= restores a default\n"
     "  pause STREAM, resume STREAM\n"
@@ -45,9 +46,9 @@ static const char help[] =
     "                     shimmer/INSTANCE.sock in $XDG_RUNTIME_DIR or /run)\n";
 
 static const struct command *const commands[] = {
-    &status_command,   &snapshot_command,  &set_command,       &pause_command,   &resume_command,
-    &next_command,     &jobs_command,      &cancel_command,    &fractal_command, &pi_command,
-    &life_run_command, &life_load_command, &life_save_command,
+    &status_command, &reload_command,   &snapshot_command,  &set_command,       &pause_command,
+    &resume_command, &next_command,     &jobs_command,      &cancel_command,    &fractal_command,
+    &pi_command,     &life_run_command, &life_load_command, &life_save_command,
 };
 
 enum { FLAGS_MAX = 64, FIELD_SIZE = 32 };

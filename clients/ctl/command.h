@@ -33,8 +33,8 @@ struct command {
 #define FLAGS(...) .flags = ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* In streams.c. */
-extern const struct command status_command, snapshot_command, set_command, pause_command,
-    resume_command, next_command;
+extern const struct command status_command, reload_command, snapshot_command, set_command,
+    pause_command, resume_command, next_command;
 
 /* In jobs.c. */
 extern const struct command jobs_command, cancel_command;

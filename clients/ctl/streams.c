@@ -48,6 +48,7 @@ static int print_status(UNUSED const struct request *request, const struct reply
 }
 
 const struct command status_command = { "status", "Status", "", .print = print_status };
+const struct command reload_command = { "reload", "Reload", .usage = "" };
 
 static int print_snapshot(UNUSED const struct request *request, const struct reply *reply,
                           UNUSED struct error *err)

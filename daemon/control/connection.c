@@ -1,22 +1,37 @@
 #include "daemon/control/connection.h"
 
+#include <linux/sockios.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/bytes.h"
 #include "common/socket.h"
+#include "daemon/control/message.h"
 
-enum { CONNECTIONS_MAX = 256 };
+#define USER_MESSAGE_BYTES_MAX (256 * MIB)
+#define USER_UNREAD_BYTES_MAX (1024 * MIB)
+
+enum {
+    CONNECTIONS_MAX = 1024,
+    USER_CONNECTIONS_MAX = 256,
+    MESSAGE_SECONDS = 10,
+    UNREAD_POLL_US = 5000
+};
 
 struct connection {
     struct switchboard *board;
     LIST_ENTRY(connection) link;
     int fd;
+    uid_t user;
     sd_event_source *source;
-    bool ended; /* nothing more will be read */
-    bool gone;  /* nothing more can be sent */
+    sd_event_source *deadline; /* for a message that has begun to arrive */
+    sd_event_source *nap;      /* while a call waits for the last result to be read */
+    bool ended;                /* nothing more will be read */
+    bool gone;                 /* nothing more can be sent */
 
     struct bytes in;
     size_t taken;       /* bytes of `in` that earlier calls have used */
@@ -26,14 +41,47 @@ struct connection {
     size_t sent;
     int passed_fd; /* goes with the byte of `out` at `passed_at` */
     size_t passed_at;
+    size_t unread_bytes; /* of the last result that was passed */
 
     json_t *request; /* of the call under way, or NULL */
+    size_t request_bytes;
     struct call call;
 };
 
 static struct connection *connection_of(struct call *call)
 {
     return CONTAINER_OF(call, struct connection, call);
+}
+
+/* What a user holds */
+
+/* A result's memory cannot be freed while its descriptor sits in the socket. */
+static size_t unread_bytes(struct connection *connection)
+{
+    int queued = 0;
+    if (connection->unread_bytes && connection->out.size == 0 &&
+        (ioctl(connection->fd, SIOCOUTQ, &queued) < 0 || queued == 0))
+        connection->unread_bytes = 0;
+    return connection->unread_bytes;
+}
+
+struct holdings {
+    int connections;
+    size_t message_bytes, unread_bytes;
+};
+
+static struct holdings holdings_of(const struct connection *connection)
+{
+    struct holdings holdings = { 0 };
+    for (struct connection *each = LIST_FIRST(&connection->board->connections); each;
+         each = LIST_NEXT(each, link)) {
+        if (each->user != connection->user)
+            continue;
+        holdings.connections++;
+        holdings.message_bytes += each->in.size + (each->request ? each->request_bytes : 0);
+        holdings.unread_bytes += unread_bytes(each);
+    }
+    return holdings;
 }
 
 /* Sending */
@@ -108,6 +156,9 @@ static void send_message(struct connection *connection, json_t *message, int fd)
 {
     connection->passed_fd = fd;
     connection->passed_at = connection->out.size;
+    struct stat status;
+    if (fd >= 0 && fstat(fd, &status) == 0)
+        connection->unread_bytes = (size_t)status.st_size;
     if (connection->gone || connection->call.oneway) {
         clear_output(connection);
     } else if (!message ||
@@ -131,12 +182,31 @@ static bool has_message(struct connection *connection)
     return connection->message_end < in->size;
 }
 
+static bool is_between_calls(const struct connection *connection)
+{
+    return !connection->request && connection->out.size == 0;
+}
+
+static void set_timer(sd_event_source *timer, bool wanted, uint64_t delay_us)
+{
+    if (wanted && sd_event_source_get_enabled(timer, NULL) <= 0)
+        sd_event_source_set_time_relative(timer, delay_us);
+    sd_event_source_set_enabled(timer, wanted ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
+}
+
 /* Nothing is read while a call is under way or a reply is unsent, so a client that does not read
  * only stalls itself. Waiting to write doubles as "come back soon", after the other clients. */
 static void watch(struct connection *connection)
 {
+    bool between = is_between_calls(connection);
+    bool napping =
+        between && has_message(connection) && !connection->gone && unread_bytes(connection);
+    set_timer(connection->nap, napping, UNREAD_POLL_US);
+    set_timer(connection->deadline, between && connection->in.size > 0 && !has_message(connection),
+              MESSAGE_SECONDS * UINT64_C(1000000));
+
     uint32_t events = EPOLLIN;
-    if (connection->request && connection->out.size == 0)
+    if (napping || (connection->request && connection->out.size == 0))
         events = 0; /* a hang-up is reported regardless, and a half-close is not one */
     else if (connection->out.size > 0 || connection->ended || has_message(connection))
         events = EPOLLOUT;
@@ -203,28 +273,6 @@ void call_fail(struct call *call, int code, const struct error *err)
 
 /* Receiving */
 
-static int parse_call(struct connection *connection, const char *text, struct error *err)
-{
-    json_error_t problem;
-    json_t *request = connection->request = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
-    if (!request)
-        return FAIL(err, -EINVAL, "the message is not JSON: %s", problem.text);
-    if (json_is_object(request) && !json_is_object(json_object_get(request, "parameters"))) {
-        const json_t *other = json_object_get(request, "parameters");
-        if (other && !json_is_null(other))
-            return FAIL(err, -EINVAL, "a call's \"parameters\" must be an object");
-        if (json_object_set_new(request, "parameters", json_object()) < 0)
-            return FAIL_MEMORY(err);
-    }
-    connection->call = (struct call){
-        .method = json_string_value(json_object_get(request, "method")),
-        .parameters = json_object_get(request, "parameters"),
-        .more = json_is_true(json_object_get(request, "more")),
-        .oneway = json_is_true(json_object_get(request, "oneway")),
-    };
-    return connection->call.method ? 0 : FAIL(err, -EINVAL, "a call needs a \"method\" string");
-}
-
 static void clear_input(struct connection *connection)
 {
     bytes_finish(&connection->in);
@@ -234,7 +282,14 @@ static void clear_input(struct connection *connection)
 static void dispatch(struct connection *connection)
 {
     struct error err;
-    int r = parse_call(connection, connection->in.data + connection->taken, &err);
+    int r = message_parse(connection->in.data + connection->taken, &connection->request,
+                          &connection->call, &err);
+    if (r == 0 && holdings_of(connection).unread_bytes > USER_UNREAD_BYTES_MAX)
+        r = FAIL(&err, -EBUSY, "you have over %zu MiB of results unread; read them, or hang up",
+                 USER_UNREAD_BYTES_MAX / MIB);
+    connection->call.user = connection->user;
+    connection->request_bytes = connection->message_end - connection->taken;
+    set_timer(connection->deadline, false, 0);
     connection->taken = ++connection->message_end;
     if (connection->taken == connection->in.size)
         clear_input(connection);
@@ -280,6 +335,12 @@ static void receive(struct connection *connection)
         end_with(connection,
                  FAIL(&err, -EINVAL, "a message has at most %zu MiB", MESSAGE_MAX_BYTES / MIB),
                  &err);
+    else if (in->size > sizeof chunk &&
+             holdings_of(connection).message_bytes > USER_MESSAGE_BYTES_MAX)
+        end_with(connection,
+                 FAIL(&err, -EBUSY, "your messages hold %zu MiB already; send fewer at once",
+                      USER_MESSAGE_BYTES_MAX / MIB),
+                 &err);
 }
 
 /* A connection's life */
@@ -291,13 +352,10 @@ static void connection_close(struct connection *connection)
     clear_input(connection);
     clear_output(connection);
     sd_event_source_unref(connection->source);
+    sd_event_source_unref(connection->deadline);
+    sd_event_source_unref(connection->nap);
     close(connection->fd);
     free(connection);
-}
-
-static bool is_between_calls(const struct connection *connection)
-{
-    return !connection->request && connection->out.size == 0;
 }
 
 /* What a client sent before it hung up is still carried out: "oneway" depends on that. */
@@ -309,13 +367,54 @@ static int on_ready(UNUSED sd_event_source *source, UNUSED int fd, uint32_t even
     flush(connection);
     if (is_between_calls(connection) && !connection->ended && !has_message(connection))
         receive(connection);
-    if (is_between_calls(connection) && has_message(connection))
+    if (is_between_calls(connection) && has_message(connection) &&
+        (connection->gone || !unread_bytes(connection)))
         dispatch(connection);
 
     if (is_between_calls(connection) && connection->ended)
         connection_close(connection);
     else
         watch(connection);
+    return 0;
+}
+
+static int on_timer(sd_event_source *timer, UNUSED uint64_t now_us, void *context)
+{
+    struct connection *connection = context;
+    struct error err;
+    if (timer == connection->deadline)
+        end_with(connection,
+                 FAIL(&err, -EINVAL, "a message must arrive within %d s, and end with a NUL byte",
+                      MESSAGE_SECONDS),
+                 &err);
+    else
+        watch(connection);
+    return 0;
+}
+
+static int add_sources(struct connection *connection)
+{
+    sd_event *loop = connection->board->loop;
+    int r =
+        sd_event_add_io(loop, &connection->source, connection->fd, EPOLLIN, on_ready, connection);
+    sd_event_source **timers[] = { &connection->deadline, &connection->nap };
+    for (size_t i = 0; r >= 0 && i < COUNT_OF(timers); i++) {
+        r = sd_event_add_time(loop, timers[i], CLOCK_MONOTONIC, 0, UNREAD_POLL_US, on_timer,
+                              connection);
+        if (r >= 0)
+            r = sd_event_source_set_enabled(*timers[i], SD_EVENT_OFF);
+    }
+    return r;
+}
+
+static int admit(struct connection *connection, struct error *err)
+{
+    if (connection->board->connection_count > CONNECTIONS_MAX)
+        return FAIL(err, -EBUSY, "the daemon has %d clients already; try again later",
+                    CONNECTIONS_MAX);
+    if (holdings_of(connection).connections > USER_CONNECTIONS_MAX)
+        return FAIL(err, -EBUSY, "you have %d connections already; close some",
+                    USER_CONNECTIONS_MAX);
     return 0;
 }
 
@@ -326,17 +425,17 @@ void connection_open(struct switchboard *board, int fd)
         close(fd);
         return;
     }
-    *connection = (struct connection){ .board = board, .fd = fd, .passed_fd = -1 };
+    struct ucred peer = { .uid = (uid_t)-1 };
+    getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof peer });
+    *connection =
+        (struct connection){ .board = board, .fd = fd, .user = peer.uid, .passed_fd = -1 };
     LIST_INSERT_HEAD(&board->connections, connection, link);
     board->connection_count++;
 
-    int r = sd_event_add_io(board->loop, &connection->source, fd, EPOLLIN, on_ready, connection);
-    if (r >= 0 && board->connection_count > CONNECTIONS_MAX) {
-        struct error err;
-        r = FAIL(&err, -EBUSY, "the daemon has %d clients already; try again later",
-                 CONNECTIONS_MAX);
+    struct error err;
+    int r = add_sources(connection);
+    if (r >= 0 && (r = admit(connection, &err)) < 0)
         call_fail(&connection->call, r, &err);
-    }
     if (r < 0)
         connection_close(connection);
 }

@@ -14,11 +14,15 @@ struct call {
     const char *method;
     json_t *parameters; /* always an object */
     bool more, oneway;
+    uid_t user;
+    TAILQ_ENTRY(call) link; /* the handler's */
 
     /* A handler may set these, to hear if nobody is waiting for the answer any more. */
     void (*on_hangup)(void *owner);
     void *owner;
 };
+
+TAILQ_HEAD(calls, call);
 
 typedef void (*call_handler)(void *context, struct call *call);
 

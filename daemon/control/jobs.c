@@ -7,6 +7,8 @@
 #define PROGRESS_US 100000
 #define GALLERY "gallery"
 
+enum { USER_JOBS_MAX = 128 };
+
 /* A job, and all that the event loop keeps about it. */
 struct ticket {
     struct job job;
@@ -114,8 +116,8 @@ static void on_hangup(void *job)
 static struct stream *default_screen(const struct daemon *daemon)
 {
     struct stream *found = NULL;
-    for (size_t i = 0; i < daemon->stream_count; i++) {
-        struct stream *stream = daemon->streams[i];
+    for (size_t i = 0; i < daemon->roster.count; i++) {
+        struct stream *stream = daemon->roster.streams[i];
         struct size size;
         if (stage_is_still(stream_stage(stream), &size) &&
             (!found || strcmp(stream_name(stream), GALLERY) == 0))
@@ -133,7 +135,7 @@ static int choose_screen(struct ticket *ticket, struct error *err)
     if (*ticket->show && find_stream(ticket->daemon, ticket->show, &screen, err) < 0)
         return -ENODEV;
     if (!screen && for_a_while)
-        screen = ticket->daemon->streams[0];
+        screen = ticket->daemon->roster.streams[0];
     if (!screen)
         return FAIL(err, -ENODEV,
                     "no stream shows pictures; give one the scene \"still\", or add --for 30s");
@@ -167,14 +169,28 @@ static int read_delivery(struct ticket *ticket, struct error *err)
     return r == 0 ? choose_screen(ticket, err) : r;
 }
 
+static int jobs_of(const struct daemon *daemon, uid_t user)
+{
+    int count = 0;
+    const struct ticket *ticket;
+    TAILQ_FOREACH(ticket, &daemon->tickets, link)
+        count += ticket->job.user == user;
+    return count;
+}
+
 static int submit(struct daemon *daemon, struct call *call, const struct job_kind *kind,
                   struct error *err)
 {
+    if (jobs_of(daemon, call->user) >= USER_JOBS_MAX)
+        return FAIL(err, -EBUSY, "you have %d jobs already; wait for one to end", USER_JOBS_MAX);
     struct ticket *ticket = malloc(sizeof *ticket);
     if (!ticket)
         return FAIL_MEMORY(err);
     *ticket = (struct ticket){
-        .job = { .letter.deliver = on_done, .kind = kind, .given = call->parameters },
+        .job = { .letter.deliver = on_done,
+                 .kind = kind,
+                 .given = call->parameters,
+                 .user = call->user },
         .daemon = daemon,
         .call = call,
         .id = ++daemon->last_job_id,

@@ -13,6 +13,7 @@ static int take_from_systemd(struct listener *listener, int count, struct error 
     if (count != 1 || sd_is_socket_unix(fd, SOCK_STREAM, 1, NULL, 0) <= 0)
         return FAIL(err, -EINVAL, "the socket unit must have one ListenStream=, with a path");
     listener->fd = fd;
+    listener->inherited = true;
     if (fcntl(fd, F_SETFL, O_NONBLOCK) < 0 ||
         getsockname(fd, (struct sockaddr *)&listener->address, &length) < 0)
         return FAIL_ERRNO(err, "cannot use the socket from systemd");
@@ -65,7 +66,7 @@ int listener_open(struct listener *listener, const char *path, const char *insta
                   struct error *err)
 {
     *listener = (struct listener){ .fd = -1 };
-    int passed = sd_listen_fds(true);
+    int passed = sd_listen_fds(false);
     if (passed > 0)
         return take_from_systemd(listener, passed, err);
 
@@ -101,6 +102,8 @@ void listener_close(struct listener *listener)
         unlink(listener->address.sun_path);
     if (listener->made_folder)
         rmdir(dirname(listener->address.sun_path));
-    if (listener->fd >= 0)
+    if (listener->inherited)
+        fcntl(listener->fd, F_SETFD, 0);
+    else if (listener->fd >= 0)
         close(listener->fd);
 }

@@ -7,7 +7,7 @@
 struct listener {
     int fd;
     struct sockaddr_un address;
-    bool bound_here, made_folder;
+    bool inherited, bound_here, made_folder;
     sd_event_source *source;
     struct switchboard board;
 };
@@ -20,5 +20,6 @@ int listener_open(struct listener *listener, const char *path, const char *insta
 int listener_serve(struct listener *listener, sd_event *loop, call_handler handler, void *context,
                    struct error *err);
 
-/* Every call must have been answered. */
+/* Every call must have been answered. systemd's socket stays open, for a daemon that replaces this
+ * one in the same process. */
 void listener_close(struct listener *listener);

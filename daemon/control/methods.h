@@ -26,6 +26,9 @@ int method_life_save(struct daemon *daemon, struct call *call, struct error *err
 int find_stream(const struct daemon *daemon, const char *name, struct stream **out,
                 struct error *err);
 
+/* In reload.c. */
+int method_reload(struct daemon *daemon, struct call *call, struct error *err);
+
 /* In jobs.c. */
 int method_jobs(struct daemon *daemon, struct call *call, struct error *err);
 int method_cancel(struct daemon *daemon, struct call *call, struct error *err);

@@ -74,6 +74,7 @@ static const struct {
     { SERVICE ".GetInfo", get_info },
     { SERVICE ".GetInterfaceDescription", describe_interface },
     { INTERFACE ".Status", method_status },
+    { INTERFACE ".Reload", method_reload },
     { INTERFACE ".Snapshot", method_snapshot },
     { INTERFACE ".Set", method_set },
     { INTERFACE ".Pause", method_pause },

@@ -37,8 +37,8 @@ int find_stream(const struct daemon *daemon, const char *name, struct stream **o
                 struct error *err)
 {
     struct hint hint = { .typed = name };
-    for (size_t i = 0; i < daemon->stream_count; i++) {
-        *out = daemon->streams[i];
+    for (size_t i = 0; i < daemon->roster.count; i++) {
+        *out = daemon->roster.streams[i];
         if (strcmp(stream_name(*out), name) == 0)
             return 0;
         hint_offer(&hint, stream_name(*out));
@@ -51,8 +51,8 @@ int method_status(struct daemon *daemon, struct call *call, struct error *err)
     if (call_read(call, no_params, NULL, err) < 0)
         return -EINVAL;
     json_t *streams = json_array();
-    for (size_t i = 0; i < daemon->stream_count; i++)
-        json_array_append_new(streams, stage_describe(stream_stage(daemon->streams[i])));
+    for (size_t i = 0; i < daemon->roster.count; i++)
+        json_array_append_new(streams, stage_describe(stream_stage(daemon->roster.streams[i])));
 
     const struct venue *venue = &daemon->venue;
     call_reply(call,
@@ -89,7 +89,6 @@ int method_snapshot(struct daemon *daemon, struct call *call, struct error *err)
 
 struct change {
     struct errand errand;
-    struct stream *stream;
     struct call *call;
     bool in_line;
 };
@@ -103,14 +102,11 @@ static void on_changed(struct letter *letter)
 
     if (errand->result < 0)
         call_fail(change->call, errand->result, &errand->err);
-    else if (errand->reply)
-        call_reply_with(change->call, json_incref(errand->reply), &errand->cells, change->in_line);
     else
-        call_reply(change->call,
-                   json_pack("{so}", "stream", stage_describe(stream_stage(change->stream))), -1);
+        call_reply_with(change->call, json_incref(errand->reply), &errand->cells, change->in_line);
     blob_finish(&errand->cells);
     json_decref(errand->reply);
-    json_decref(errand->changes);
+    json_decref(errand->keys);
     free(change);
 }
 
@@ -124,19 +120,19 @@ static int send_errand(struct daemon *daemon, struct call *call, const struct pa
     int r = call_read(call, params, &request, err);
     if (r == 0)
         r = find_stream(daemon, request.stream.text, &stream, err);
-    if (r == 0 && errand.kind == ERRAND_SET && !json_is_object(errand.changes))
+    if (r == 0 && errand.kind == ERRAND_SET && !json_is_object(errand.keys))
         r = REFUSE(err, "values", "give an object of keys and their new values");
     if (r == 0 && errand.kind == ERRAND_LOAD &&
-        !json_string_length(json_object_get(errand.changes, "pattern")))
+        !json_string_length(json_object_get(errand.keys, "pattern")))
         r = REFUSE(err, "pattern", "give the content of a pattern file");
     if (r == 0 && !(change = malloc(sizeof *change)))
         r = FAIL_MEMORY(err);
     if (r != 0) {
-        json_decref(errand.changes);
+        json_decref(errand.keys);
         return r;
     }
     errand.letter.deliver = on_changed;
-    *change = (struct change){ errand, stream, call, request.in_line };
+    *change = (struct change){ errand, call, request.in_line };
     stream_send(stream, &change->errand);
     return 0;
 }
@@ -145,7 +141,7 @@ int method_set(struct daemon *daemon, struct call *call, struct error *err)
 {
     json_t *changes = json_incref(json_object_get(call->parameters, "values"));
     return send_errand(daemon, call, set_params,
-                       (struct errand){ .kind = ERRAND_SET, .changes = changes }, err);
+                       (struct errand){ .kind = ERRAND_SET, .keys = changes }, err);
 }
 
 int method_pause(struct daemon *daemon, struct call *call, struct error *err)
@@ -168,7 +164,7 @@ int method_life_load(struct daemon *daemon, struct call *call, struct error *err
     json_t *changes = json_copy(call->parameters);
     json_object_del(changes, "stream");
     return send_errand(daemon, call, load_params,
-                       (struct errand){ .kind = ERRAND_LOAD, .changes = changes }, err);
+                       (struct errand){ .kind = ERRAND_LOAD, .keys = changes }, err);
 }
 
 int method_life_save(struct daemon *daemon, struct call *call, struct error *err)

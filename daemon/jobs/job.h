@@ -48,6 +48,7 @@ struct job {
     const struct job_kind *kind;
     const json_t *given;
     struct size screen;
+    uid_t user;
     bool in_line;
 
     /* Atomic, for the event loop to watch and set. */

@@ -12,10 +12,11 @@
 struct worker {
     struct backend *backend;
     struct mailbox *mailbox;
-    size_t budget_bytes;
     pthread_t thread;
+    uint64_t pulse; /* atomic */
 
-    pthread_mutex_t lock; /* over the next two */
+    pthread_mutex_t lock; /* over the next three */
+    struct limits new_limits;
     struct letters arrivals;
     bool stopping;
     pthread_cond_t news;
@@ -23,7 +24,7 @@ struct worker {
     /* The thread's own. */
     struct lane *lane;
     struct letters jobs;
-    size_t used_bytes;
+    struct limits limits;
 };
 
 static struct job *job_of(struct letter *letter)
@@ -62,16 +63,31 @@ static int settle(const struct worker *worker, struct job *job)
         return r;
 
     job->memory_bytes += blob_bytes(&job->result);
-    if (job->memory_bytes > worker->budget_bytes)
-        return FAIL(err, -E2BIG,
-                    "the job needs %zu MiB and job_memory_mib is %zu; ask for less, or raise that",
-                    DIVIDE_UP(job->memory_bytes, MIB), worker->budget_bytes / MIB);
     return 0;
+}
+
+/* Returns 1 if the job must wait for others to end. */
+static int check_memory(const struct worker *worker, struct job *job)
+{
+    struct limits limits = worker->limits;
+    int64_t most_mib = MIN(limits.all_mib, limits.user_mib);
+    if (job->memory_bytes > (size_t)most_mib * MIB)
+        return FAIL(&job->err, -E2BIG,
+                    "the job needs %zu MiB and %s_memory_mib is %d; ask for less, or raise that",
+                    DIVIDE_UP(job->memory_bytes, MIB), most_mib == limits.all_mib ? "job" : "user",
+                    (int)most_mib);
+    size_t all_bytes = job->memory_bytes, user_bytes = job->memory_bytes;
+    struct letter *letter;
+    TAILQ_FOREACH(letter, &worker->jobs, link) {
+        const struct job *other = job_of(letter);
+        all_bytes += other->started ? other->memory_bytes : 0;
+        user_bytes += other->started && other->user == job->user ? other->memory_bytes : 0;
+    }
+    return all_bytes > (size_t)limits.all_mib * MIB || user_bytes > (size_t)limits.user_mib * MIB;
 }
 
 static int start(struct worker *worker, struct job *job)
 {
-    worker->used_bytes += job->memory_bytes;
     job->start_ns = monotonic_ns();
     __atomic_store_n(&job->started, true, __ATOMIC_RELAXED);
 
@@ -108,12 +124,11 @@ static int take_turn(struct worker *worker, struct job *job)
     if (__atomic_load_n(&job->cancelled, __ATOMIC_RELAXED))
         return FAIL(&job->err, -ECANCELED, "the job was cancelled");
     int r = job->work ? 0 : settle(worker, job);
-    if (r == 0 && !job->started) {
-        if (worker->used_bytes + job->memory_bytes > worker->budget_bytes)
-            return 1;
+    if (r == 0 && !job->started)
+        r = check_memory(worker, job);
+    if (r == 0 && !job->started)
         r = start(worker, job);
-    }
-    return r < 0 ? r : advance(job);
+    return r != 0 ? r : advance(job);
 }
 
 static void send_back(struct worker *worker, struct job *job, int outcome)
@@ -126,8 +141,6 @@ static void send_back(struct worker *worker, struct job *job, int outcome)
             params_finish(kind->shared_params, job->work);
         free(job->work);
     }
-    if (job->started)
-        worker->used_bytes -= job->memory_bytes;
     if (outcome < 0)
         blob_finish(&job->result);
     job->outcome = outcome;
@@ -139,10 +152,12 @@ static void run_round(struct worker *worker)
 {
     for (struct letter *letter = TAILQ_FIRST(&worker->jobs), *next; letter; letter = next) {
         next = TAILQ_NEXT(letter, link);
+        __atomic_store_n(&worker->pulse, (uint64_t)monotonic_ns(), __ATOMIC_RELAXED);
         int r = take_turn(worker, job_of(letter));
         if (r <= 0)
             send_back(worker, job_of(letter), r);
     }
+    __atomic_store_n(&worker->pulse, 0, __ATOMIC_RELAXED);
 }
 
 /* Sleeps until there are jobs. False once it is time to end. */
@@ -152,6 +167,7 @@ static bool await(struct worker *worker)
     while (TAILQ_EMPTY(&worker->jobs) && TAILQ_EMPTY(&worker->arrivals) && !worker->stopping)
         pthread_cond_wait(&worker->news, &worker->lock);
     TAILQ_CONCAT(&worker->jobs, &worker->arrivals, link);
+    worker->limits = worker->new_limits;
     bool going_on = !worker->stopping;
     pthread_mutex_unlock(&worker->lock);
     return going_on;
@@ -174,7 +190,7 @@ static void *run(void *argument)
     return NULL;
 }
 
-int worker_create(struct backend *backend, size_t budget_bytes, struct mailbox *mailbox,
+int worker_create(struct backend *backend, struct limits limits, struct mailbox *mailbox,
                   struct worker **out, struct error *err)
 {
     struct worker *worker = malloc(sizeof *worker);
@@ -183,7 +199,7 @@ int worker_create(struct backend *backend, size_t budget_bytes, struct mailbox *
     *worker = (struct worker){
         .backend = backend,
         .mailbox = mailbox,
-        .budget_bytes = budget_bytes,
+        .new_limits = limits,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .news = PTHREAD_COND_INITIALIZER,
     };
@@ -209,6 +225,18 @@ void worker_destroy(struct worker *worker)
     pthread_mutex_unlock(&worker->lock);
     pthread_join(worker->thread, NULL);
     free(worker);
+}
+
+void worker_set_limits(struct worker *worker, struct limits limits)
+{
+    pthread_mutex_lock(&worker->lock);
+    worker->new_limits = limits;
+    pthread_mutex_unlock(&worker->lock);
+}
+
+uint64_t worker_pulse(const struct worker *worker)
+{
+    return __atomic_load_n(&worker->pulse, __ATOMIC_RELAXED);
 }
 
 void worker_submit(struct worker *worker, struct job *job)

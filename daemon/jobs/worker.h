@@ -6,9 +6,17 @@
 
 struct worker;
 
-/* Jobs that together would pass the budget wait their turn; one that alone would is refused. */
-int worker_create(struct backend *backend, size_t budget_bytes, struct mailbox *mailbox,
+/* Jobs that together would pass one wait their turn; one that alone would is refused. */
+struct limits {
+    int64_t all_mib, user_mib;
+};
+
+int worker_create(struct backend *backend, struct limits limits, struct mailbox *mailbox,
                   struct worker **out, struct error *err);
+void worker_set_limits(struct worker *worker, struct limits limits);
+
+/* Changes with each slice, and is 0 while there is no job. */
+uint64_t worker_pulse(const struct worker *worker);
 
 /* Cancels every job first. */
 void worker_destroy(struct worker *worker);

@@ -228,6 +228,11 @@ static double life_frame(void *context, const struct moment *moment, const struc
     return (double)life_generation(state->parts.life);
 }
 
+static struct life *life_board(const void *context, size_t index)
+{
+    return index == 0 ? ((const struct life_state *)context)->parts.life : NULL;
+}
+
 /* What the file says of its rule and board comes before what the stream was told earlier. */
 static int life_load(json_t *changes, struct error *err)
 {
@@ -278,6 +283,7 @@ const struct scene life_scene = {
     .configure = life_configure,
     .finish = life_finish,
     .draw = life_frame,
+    .board = life_board,
     .load = life_load,
     .save = life_save,
 };

@@ -182,6 +182,15 @@ static const char *playlist_showing(const void *context)
     return ((const struct playlist_state *)context)->showing;
 }
 
+static struct life *playlist_board(const void *context, size_t index)
+{
+    const struct playlist_state *state = context;
+    for (size_t i = 0; i < state->settings->items.count; i++)
+        if (act_board(&state->acts[i], 0) && index-- == 0)
+            return act_board(&state->acts[i], 0);
+    return NULL;
+}
+
 const struct scene playlist_scene = {
     .name = "playlist",
     .settings_bytes = sizeof(struct playlist_settings),
@@ -193,4 +202,5 @@ const struct scene playlist_scene = {
     .draw = playlist_frame,
     .next = playlist_next,
     .showing = playlist_showing,
+    .board = playlist_board,
 };

@@ -57,7 +57,11 @@ struct scene {
     /* The name of the scene that it last drew, if it is made of others. */
     const char *(*showing)(const void *state);
 
-    /* Both are NULL unless the scene has a board. The first adds to a pattern and its place the
+    /* Its Life board number `index`, or NULL past the last. After cells are put on one, the scene
+     * is configured again. */
+    struct life *(*board)(const void *state, size_t index);
+
+    /* Both are NULL unless the scene is a board. The first adds to a pattern and its place the
      * other keys that must change with it. The second gives the cells and their description, which
      * the caller must release even on failure. */
     int (*load)(json_t *changes, struct error *err);

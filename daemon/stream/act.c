@@ -42,6 +42,11 @@ bool act_is_at_rest(const struct act *act)
     return act->scene->at_rest && act->scene->at_rest(act->state);
 }
 
+struct life *act_board(const struct act *act, size_t index)
+{
+    return act->scene->board ? act->scene->board(act->state, index) : NULL;
+}
+
 int fader_init(struct fader *fader, const struct canvas *canvas, struct error *err)
 {
     fader->size = canvas->size;

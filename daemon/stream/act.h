@@ -26,6 +26,7 @@ void act_inherit(struct act *act, struct act *old, const struct plan *plan,
 
 struct cue act_draw(const struct act *act, const struct moment *moment, const struct frame *frame);
 bool act_is_at_rest(const struct act *act);
+struct life *act_board(const struct act *act, size_t index);
 
 struct fader {
     struct size size;

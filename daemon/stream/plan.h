@@ -14,7 +14,6 @@ struct plan {
     double fps;
     struct hours hours;
     void *settings; /* the scene's */
-    bool afresh;    /* it does not carry on from what the stream was showing */
 };
 
 extern const struct param stream_params[];

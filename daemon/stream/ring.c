@@ -15,6 +15,17 @@
 /* No stream's name has a dot, so readers pass over a ring whose name ends like this. */
 #define UNANNOUNCED ".new"
 
+/* A reader races with the writer by design, and throws away what it read if it lost. */
+#ifdef __SANITIZE_THREAD__
+void AnnotateIgnoreReadsBegin(const char *file, int line);
+void AnnotateIgnoreReadsEnd(const char *file, int line);
+#define BEGIN_RACING_READS() AnnotateIgnoreReadsBegin(__FILE__, __LINE__)
+#define END_RACING_READS() AnnotateIgnoreReadsEnd(__FILE__, __LINE__)
+#else
+#define BEGIN_RACING_READS()
+#define END_RACING_READS()
+#endif
+
 static void wake_readers(struct shimmer_ring *header)
 {
     __atomic_fetch_add(&header->futex, 1, __ATOMIC_RELEASE);
@@ -85,7 +96,6 @@ int ring_create(const struct ring_spec *spec, struct ring **out, struct error *e
         .pixels_offset = ROUND_UP(sizeof header, page),
         .slot_bytes = ROUND_UP(picture_bytes(spec->width, spec->height), page),
         .state = SHIMMER_RUNNING,
-        .index = spec->index,
     };
     snprintf(header.backend, sizeof header.backend, "%s", spec->backend);
 
@@ -182,6 +192,11 @@ void ring_set_state(struct ring *ring, enum shimmer_state state)
     set_state(ring->header, state);
 }
 
+void ring_set_index(struct ring *ring, uint32_t index)
+{
+    __atomic_store_n(&ring->header->index, index, __ATOMIC_RELAXED);
+}
+
 void ring_set_fps(struct ring *ring, uint32_t millifps)
 {
     __atomic_store_n(&ring->header->millifps, millifps, __ATOMIC_RELAXED);
@@ -197,6 +212,11 @@ enum shimmer_state ring_state(const struct ring *ring)
     return __atomic_load_n(&ring->header->state, __ATOMIC_RELAXED);
 }
 
+int64_t ring_heartbeat_ns(const struct ring *ring)
+{
+    return __atomic_load_n(&ring->header->heartbeat_ns, __ATOMIC_RELAXED);
+}
+
 uint64_t ring_missed(const struct ring *ring)
 {
     return __atomic_load_n(&ring->header->missed, __ATOMIC_RELAXED);
@@ -208,9 +228,11 @@ bool ring_peek(const struct ring *ring, struct shimmer_slot *slot, void *pixels)
     uint64_t frame = __atomic_load_n(&header->frames, __ATOMIC_ACQUIRE);
     const struct shimmer_slot *shared = &header->slots[frame % SHIMMER_RING_SLOTS];
     uint64_t sequence = __atomic_load_n(&shared->sequence, __ATOMIC_ACQUIRE);
+    BEGIN_RACING_READS();
     *slot = *shared;
     if (pixels)
         memcpy(pixels, slot_pixels(ring, frame), header->stride_bytes * header->height);
+    END_RACING_READS();
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
     return sequence % 2 == 0 && __atomic_load_n(&shared->sequence, __ATOMIC_RELAXED) == sequence;
 }

@@ -11,7 +11,6 @@
 struct ring_spec {
     const char *instance, *stream, *backend;
     int width, height;
-    uint32_t index;
     gid_t group;
 };
 
@@ -37,11 +36,13 @@ void ring_end_frame(struct ring *ring, const char *scene, double step);
 
 void ring_beat(struct ring *ring);
 void ring_set_state(struct ring *ring, enum shimmer_state state);
+void ring_set_index(struct ring *ring, uint32_t index);
 void ring_set_fps(struct ring *ring, uint32_t millifps);
 void ring_add_missed(struct ring *ring, uint64_t missed);
 
 /* From any thread. */
 enum shimmer_state ring_state(const struct ring *ring);
+int64_t ring_heartbeat_ns(const struct ring *ring);
 uint64_t ring_missed(const struct ring *ring);
 
 /* From any thread: copies the newest frame's slot and, unless `pixels` is NULL, its pixels.

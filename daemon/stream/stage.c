@@ -7,9 +7,9 @@
 
 enum { SNAPSHOT_TRIES = 8 };
 
-int stage_init(struct stage *stage, const struct venue *venue, uint32_t index, struct error *err)
+int stage_init(struct stage *stage, const struct venue *venue, struct error *err)
 {
-    *stage = (struct stage){ .venue = venue, .index = index, .lock = PTHREAD_MUTEX_INITIALIZER };
+    *stage = (struct stage){ .venue = venue, .lock = PTHREAD_MUTEX_INITIALIZER };
     stage->lane = lane_create(venue->backend, LANE_FRAMES);
     return stage->lane ? 0 : FAIL_MEMORY(err);
 }
@@ -23,14 +23,6 @@ void stage_finish(struct stage *stage)
     plan_destroy(stage->plan);
     lane_destroy(stage->lane);
 }
-
-/* The parts of a stage that a new plan may replace. */
-struct scenery {
-    struct plan *plan;
-    struct act act;
-    struct ring *ring;
-    struct target *target;
-};
 
 /* Destroys the parts that the stage is not using. */
 static void strike(const struct stage *stage, struct scenery *parts)
@@ -54,7 +46,6 @@ static int build_ring(const struct stage *stage, struct scenery *parts, struct e
         .backend = backend_name(venue->backend),
         .width = size.width,
         .height = size.height,
-        .index = stage->index,
         .group = venue->ring_group,
     };
     int r = ring_create(&spec, &parts->ring, err);
@@ -78,7 +69,7 @@ static struct canvas canvas_for(const struct stage *stage, const struct plan *pl
 }
 
 /* Configuring comes last, since it alters a state that is kept. */
-static int build(const struct stage *stage, struct scenery *parts, struct error *err)
+static int build(const struct stage *stage, struct scenery *parts, bool afresh, struct error *err)
 {
     const struct plan *old = stage->plan, *plan = parts->plan;
     if (old && old->width == plan->width && old->height == plan->height) {
@@ -90,7 +81,7 @@ static int build(const struct stage *stage, struct scenery *parts, struct error 
             return r;
     }
     struct canvas canvas = canvas_for(stage, plan);
-    if (!old || old->scene != plan->scene || plan->afresh)
+    if (!old || old->scene != plan->scene || afresh)
         return act_init(&parts->act, plan, &canvas, err);
     parts->act = stage->act;
     return plan->scene->configure(parts->act.state, plan->settings, &canvas, err);
@@ -191,18 +182,15 @@ int stage_show(struct stage *stage, const struct exhibit *exhibit, const struct 
     return r;
 }
 
-int stage_adopt(struct stage *stage, struct plan *plan, const struct moment *moment,
-                struct error *err)
+static int install(struct stage *stage, struct scenery parts, const struct moment *moment,
+                   struct error *err)
 {
-    struct scenery old = scenery_of(stage), parts = { .plan = plan };
-    int r = build(stage, &parts, err);
-    if (r < 0) {
-        strike(stage, &parts);
-        return r;
-    }
-
+    struct scenery old = scenery_of(stage);
+    struct plan *plan = parts.plan;
+    int r = 0;
     if (parts.ring != old.ring || parts.act.scene != old.act.scene)
         guest_dismiss(&stage->guest);
+    ring_set_index(parts.ring, stage->index);
     ring_set_fps(parts.ring, plan_millifps(plan));
     open_or_close(stage, &parts, !hours_include(&plan->hours, time(NULL)), moment);
     if (parts.ring != old.ring)
@@ -215,6 +203,55 @@ int stage_adopt(struct stage *stage, struct plan *plan, const struct moment *mom
     pthread_mutex_unlock(&stage->lock);
     strike(stage, &old);
     return r;
+}
+
+int stage_adopt(struct stage *stage, struct plan *plan, bool afresh, const struct moment *moment,
+                struct error *err)
+{
+    struct scenery parts = { .plan = plan };
+    int r = build(stage, &parts, afresh, err);
+    if (r == 0)
+        return install(stage, parts, moment, err);
+    strike(stage, &parts);
+    return r;
+}
+
+int stage_prepare(struct stage *stage, struct plan *plan, const struct checkpoint *checkpoint,
+                  struct error *err)
+{
+    struct scenery *parts = &stage->prepared;
+    parts->plan = plan;
+    int r = build(stage, parts, true, err);
+    if (r == 0 && checkpoint) {
+        struct canvas canvas = canvas_for(stage, plan);
+        checkpoint_restore(checkpoint, plan, &parts->act);
+        r = plan->scene->configure(parts->act.state, plan->settings, &canvas, err);
+    }
+    if (r < 0)
+        stage_abandon(stage);
+    return r;
+}
+
+int stage_commit(struct stage *stage, const struct moment *moment, struct error *err)
+{
+    struct scenery parts = stage->prepared;
+    stage->prepared = (struct scenery){ 0 };
+    struct canvas canvas = canvas_for(stage, parts.plan);
+    act_inherit(&parts.act, &stage->act, parts.plan, &canvas);
+    return install(stage, parts, moment, err);
+}
+
+void stage_abandon(struct stage *stage)
+{
+    strike(stage, &stage->prepared);
+    stage->prepared = (struct scenery){ 0 };
+}
+
+void stage_set_index(struct stage *stage, uint32_t index)
+{
+    stage->index = index;
+    if (stage->ring)
+        ring_set_index(stage->ring, index);
 }
 
 static int compare_timings(const void *a, const void *b)
@@ -254,6 +291,14 @@ json_t *stage_describe(struct stage *stage)
         "staged", target_is_staged(stage->target));
     pthread_mutex_unlock(&stage->lock);
     return description;
+}
+
+int64_t stage_heartbeat_ns(struct stage *stage)
+{
+    pthread_mutex_lock(&stage->lock);
+    int64_t heartbeat_ns = ring_heartbeat_ns(stage->ring);
+    pthread_mutex_unlock(&stage->lock);
+    return heartbeat_ns;
 }
 
 bool stage_is_still(struct stage *stage, struct size *size)

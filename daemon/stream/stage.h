@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "daemon/blob.h"
+#include "daemon/stream/checkpoint.h"
 #include "daemon/stream/guest.h"
 #include "daemon/stream/ring.h"
 
@@ -17,6 +18,14 @@ struct venue {
 
 enum { STAGE_TIMINGS = 127 };
 
+/* The parts of a stage that a new plan may replace. */
+struct scenery {
+    struct plan *plan;
+    struct act act;
+    struct ring *ring;
+    struct target *target;
+};
+
 struct stage {
     const struct venue *venue;
     uint32_t index;
@@ -24,6 +33,7 @@ struct stage {
     struct act act;
     struct guest guest;
     bool paused, closed;
+    struct scenery prepared; /* with no plan, unless a change is half made */
 
     pthread_mutex_t lock; /* held to replace the next three, and to look at them from outside */
     struct plan *plan;
@@ -35,13 +45,23 @@ struct stage {
 };
 
 /* The stage must be finished whether or not this succeeds. */
-int stage_init(struct stage *stage, const struct venue *venue, uint32_t index, struct error *err);
+int stage_init(struct stage *stage, const struct venue *venue, struct error *err);
 void stage_finish(struct stage *stage);
 
 /* Takes over a plan, and publishes its first frame. If that is refused, the plan is destroyed and
- * the old one goes on as it was. */
-int stage_adopt(struct stage *stage, struct plan *plan, const struct moment *moment,
+ * the old one goes on as it was. Unless `afresh`, a scene that stays keeps its state. */
+int stage_adopt(struct stage *stage, struct plan *plan, bool afresh, const struct moment *moment,
                 struct error *err);
+
+/* The same in two steps, so that several stages can change all together or not at all. The first
+ * takes all that the plan needs, and disturbs nothing. `checkpoint` may be NULL. */
+int stage_prepare(struct stage *stage, struct plan *plan, const struct checkpoint *checkpoint,
+                  struct error *err);
+int stage_commit(struct stage *stage, const struct moment *moment, struct error *err);
+void stage_abandon(struct stage *stage);
+
+/* Its place in the configuration. */
+void stage_set_index(struct stage *stage, uint32_t index);
 
 /* `elapsed` is for a guest, whose time runs even while the scene's does not. */
 void stage_publish(struct stage *stage, const struct moment *moment, double elapsed);
@@ -60,6 +80,9 @@ int stage_show(struct stage *stage, const struct exhibit *exhibit, const struct 
 
 /* From any thread: the interface's Stream, or NULL if memory runs out. */
 json_t *stage_describe(struct stage *stage);
+
+/* From any thread: when it last drew a frame or showed that it could. */
+int64_t stage_heartbeat_ns(struct stage *stage);
 
 /* From any thread: whether the scene is a still, and its size. */
 bool stage_is_still(struct stage *stage, struct size *size);

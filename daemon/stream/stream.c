@@ -1,5 +1,7 @@
 #include "daemon/stream/stream.h"
 
+#include <mpfr.h>
+
 #include "common/clock.h"
 #include "daemon/stream/metronome.h"
 
@@ -64,22 +66,19 @@ static void keep_hours(struct stream *stream)
 }
 
 /* A scene that stays is drawn again at its latest moment; a new one starts at the present. */
-static int adopt(struct stream *stream, struct plan *plan, struct error *err)
+static struct moment first_moment(const struct stream *stream, const struct plan *plan)
 {
-    const struct plan *old = stream->stage.plan;
-    bool new_scene = !old || old->scene != plan->scene;
-    uint32_t millifps = plan_millifps(plan);
     struct metronome present;
-    metronome_start(&present, millifps, instant_now());
+    metronome_start(&present, plan_millifps(plan), instant_now());
+    return stream->stage.act.scene == plan->scene ? stream->latest : moment_of(&present);
+}
 
-    struct moment moment = new_scene ? moment_of(&present) : stream->latest;
-    int r = stage_adopt(&stream->stage, plan, &moment, err);
-    if (r < 0)
-        return r;
-    stream->latest = moment;
-    if (new_scene || millifps != stream->metronome.millifps)
+static void follow_plan(struct stream *stream, struct moment first)
+{
+    uint32_t millifps = plan_millifps(stream->stage.plan);
+    if (first.tick != stream->latest.tick || millifps != stream->metronome.millifps)
         metronome_start(&stream->metronome, millifps, instant_now());
-    return 0;
+    stream->latest = first;
 }
 
 static int amend(struct stream *stream, json_t *changes, bool afresh, struct error *err)
@@ -88,8 +87,23 @@ static int amend(struct stream *stream, json_t *changes, bool afresh, struct err
     int r = plan_amend(stream->stage.plan, changes, &plan, err);
     if (r < 0)
         return r;
-    plan->afresh = afresh;
-    return adopt(stream, plan, err);
+    struct moment first = first_moment(stream, plan);
+    r = stage_adopt(&stream->stage, plan, afresh, &first, err);
+    if (r == 0)
+        follow_plan(stream, first);
+    return r;
+}
+
+static int commit(struct stream *stream, uint32_t index, struct error *err)
+{
+    struct stage *stage = &stream->stage;
+    stage_set_index(stage, index);
+    if (!stage->prepared.plan)
+        return 0;
+    struct moment first = first_moment(stream, stage->prepared.plan);
+    int r = stage_commit(stage, &first, err);
+    follow_plan(stream, first);
+    return r;
 }
 
 static int load_or_save(struct stream *stream, struct errand *errand)
@@ -101,8 +115,8 @@ static int load_or_save(struct stream *stream, struct errand *errand)
                       stream->name.text, scene->name);
     if (errand->kind == ERRAND_SAVE)
         return scene->save(stream->stage.act.state, &errand->cells, &errand->reply, err);
-    int r = scene->load(errand->changes, err);
-    return r < 0 ? r : amend(stream, errand->changes, true, err);
+    int r = scene->load(errand->keys, err);
+    return r < 0 ? r : amend(stream, errand->keys, true, err);
 }
 
 static int next(struct stream *stream, struct error *err)
@@ -124,37 +138,64 @@ static void finish_showing(struct stream *stream)
     stream->showing = NULL;
 }
 
-static void run_errand(struct stream *stream, struct errand *errand)
+static int carry_out(struct stream *stream, struct errand *errand)
 {
-    errand->result = 0;
+    struct stage *stage = &stream->stage;
+    struct error *err = &errand->err;
     switch (errand->kind) {
     case ERRAND_SET:
-        errand->result = amend(stream, errand->changes, false, &errand->err);
-        break;
+        return amend(stream, errand->keys, false, err);
     case ERRAND_PAUSE:
     case ERRAND_RESUME:
-        stream->resumed |= stream->stage.paused;
-        stage_set_paused(&stream->stage, errand->kind == ERRAND_PAUSE);
+        stream->resumed |= stage->paused;
+        stage_set_paused(stage, errand->kind == ERRAND_PAUSE);
         break;
     case ERRAND_NEXT:
-        errand->result = next(stream, &errand->err);
-        break;
+        return next(stream, err);
     case ERRAND_SHOW:
-        finish_showing(stream);
-        errand->result =
-            stage_show(&stream->stage, &errand->exhibit, &stream->latest, &errand->err);
-        stream->showing = errand;
-        return;
+        return stage_show(stage, &errand->exhibit, &stream->latest, err);
     case ERRAND_LOAD:
     case ERRAND_SAVE:
-        errand->result = load_or_save(stream, errand);
+        return load_or_save(stream, errand);
+    case ERRAND_CHECKPOINT:
+        return checkpoint_take(errand->checkpoint, errand->keys, stage->plan, &stage->act) < 0
+                   ? FAIL_MEMORY(err)
+                   : 0;
+    case ERRAND_PREPARE:
+        return stage_prepare(stage, errand->plan, errand->checkpoint, err);
+    case ERRAND_COMMIT:
+        return commit(stream, errand->index, err);
+    case ERRAND_ABANDON:
+        stage_abandon(stage);
         break;
     }
-    mailbox_post(stream->mailbox, &errand->letter);
+    return 0;
+}
+
+static void run_errand(struct stream *stream, struct errand *errand)
+{
+    errand->result = carry_out(stream, errand);
+    if (errand->done) {
+        sem_post(errand->done);
+    } else if (errand->kind == ERRAND_SHOW) {
+        finish_showing(stream);
+        stream->showing = errand;
+    } else {
+        if (!errand->reply)
+            errand->reply = json_pack("{so}", "stream", stage_describe(&stream->stage));
+        mailbox_post(stream->mailbox, &errand->letter);
+    }
+}
+
+static struct errand *first_errand(struct stream *stream)
+{
+    struct letter *letter = TAILQ_FIRST(&stream->errands);
+    struct errand *errand = letter ? CONTAINER_OF(letter, struct errand, letter) : NULL;
+    return errand && (errand->done || !stream->stage.prepared.plan) ? errand : NULL;
 }
 
 /* Sleeps until a frame or a heartbeat is due or an errand comes. False once it is time to end. */
-static bool await(struct stream *stream, struct letter **errand)
+static bool await(struct stream *stream, struct errand **errand)
 {
     int64_t wake_ns = monotonic_ns() + SHIMMER_HEARTBEAT_MS * NS_PER_MS;
     if (stream->moving)
@@ -162,11 +203,11 @@ static bool await(struct stream *stream, struct letter **errand)
     struct timespec wake = timespec_from_ns(wake_ns);
 
     pthread_mutex_lock(&stream->lock);
-    if (TAILQ_EMPTY(&stream->errands) && !stream->stopping)
+    if (!first_errand(stream) && !stream->stopping)
         pthread_cond_clockwait(&stream->news, &stream->lock, CLOCK_MONOTONIC, &wake);
-    *errand = TAILQ_FIRST(&stream->errands);
+    *errand = first_errand(stream);
     if (*errand)
-        TAILQ_REMOVE(&stream->errands, *errand, link);
+        TAILQ_REMOVE(&stream->errands, &(*errand)->letter, link);
     bool going_on = *errand || !stream->stopping;
     pthread_mutex_unlock(&stream->lock);
     return going_on;
@@ -180,75 +221,58 @@ static void *run(void *argument)
     snprintf(thread_name, sizeof thread_name, "%.15s", stream->name.text);
     pthread_setname_np(pthread_self(), thread_name);
 
-    update_motion(stream);
-    for (struct letter *errand; await(stream, &errand);) {
+    for (struct errand *errand; await(stream, &errand);) {
         if (stream->moving && monotonic_ns() >= stream->metronome.due_ns)
             publish_due_frame(stream);
-        else
+        else if (stream->stage.ring)
             ring_beat(stream->stage.ring);
         if (errand)
-            run_errand(stream, CONTAINER_OF(errand, struct errand, letter));
+            run_errand(stream, errand);
+        if (!stream->stage.plan)
+            continue;
         keep_hours(stream);
         update_motion(stream);
         if (!guest_is_arriving(&stream->stage.guest))
             finish_showing(stream);
     }
     finish_showing(stream);
+    mpfr_free_cache(); /* which belongs to this thread */
     return NULL;
 }
 
-static int start(struct stream *stream, const struct venue *venue, uint32_t index,
-                 struct plan *plan, struct error *err)
-{
-    int r = stage_init(&stream->stage, venue, index, err);
-    if (r < 0) {
-        plan_destroy(plan);
-        return r;
-    }
-    r = adopt(stream, plan, err);
-    if (r < 0)
-        return r;
-    r = -pthread_create(&stream->thread, NULL, run, stream);
-    return r < 0 ? FAIL_CODE(err, r, "cannot start a thread") : 0;
-}
-
-int stream_create(const struct venue *venue, uint32_t index, struct plan *plan,
-                  struct mailbox *mailbox, struct stream **out, struct error *err)
+int stream_create(const struct venue *venue, const struct name *name, struct mailbox *mailbox,
+                  struct stream **out, struct error *err)
 {
     struct stream *stream = malloc(sizeof *stream);
-    if (!stream) {
-        plan_destroy(plan);
+    if (!stream)
         return FAIL_MEMORY(err);
-    }
     *stream = (struct stream){
-        .name = plan->name,
+        .name = *name,
         .mailbox = mailbox,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .news = PTHREAD_COND_INITIALIZER,
     };
     TAILQ_INIT(&stream->errands);
 
-    int r = start(stream, venue, index, plan, err);
+    int r = stage_init(&stream->stage, venue, err);
+    if (r == 0 && (r = -pthread_create(&stream->thread, NULL, run, stream)) < 0)
+        r = FAIL_CODE(err, r, "cannot start a thread");
     if (r < 0) {
-        error_prefix(err, "stream %s", stream->name.text);
-        stream_destroy(stream);
+        stage_finish(&stream->stage);
+        free(stream);
         return r;
     }
     *out = stream;
     return 0;
 }
 
-void stream_stop(struct stream *stream)
+void stream_destroy(struct stream *stream)
 {
     pthread_mutex_lock(&stream->lock);
     stream->stopping = true;
     pthread_cond_signal(&stream->news);
     pthread_mutex_unlock(&stream->lock);
     pthread_join(stream->thread, NULL);
-}
-
-void stream_destroy(struct stream *stream)
-{
     stage_finish(&stream->stage);
     free(stream);
 }
@@ -256,9 +280,26 @@ void stream_destroy(struct stream *stream)
 void stream_send(struct stream *stream, struct errand *errand)
 {
     pthread_mutex_lock(&stream->lock);
-    TAILQ_INSERT_TAIL(&stream->errands, &errand->letter, link);
+    if (errand->done)
+        TAILQ_INSERT_HEAD(&stream->errands, &errand->letter, link);
+    else
+        TAILQ_INSERT_TAIL(&stream->errands, &errand->letter, link);
     pthread_cond_signal(&stream->news);
     pthread_mutex_unlock(&stream->lock);
+}
+
+int stream_ask(struct stream *stream, struct errand errand, struct error *err)
+{
+    sem_t done;
+    sem_init(&done, 0, 0);
+    errand.done = &done;
+    stream_send(stream, &errand);
+    while (sem_wait(&done) < 0)
+        continue;
+    sem_destroy(&done);
+    if (errand.result < 0)
+        error_set(err, "stream %s: %s", stream->name.text, errand.err.text);
+    return errand.result;
 }
 
 const char *stream_name(const struct stream *stream)

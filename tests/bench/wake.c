@@ -69,7 +69,7 @@ int main(void)
     struct bare *bare =
         mmap(NULL, sizeof *bare, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (bare == MAP_FAILED ||
-        ring_create(&(struct ring_spec){ instance, "wake", "cpu", 1920, 1080, 0, getegid() }, &ring,
+        ring_create(&(struct ring_spec){ instance, "wake", "cpu", 1920, 1080, getegid() }, &ring,
                     &err) < 0)
         return EXIT_FAILURE;
     publish(ring);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/bytes.h"
+#include "common/socket.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -15,4 +17,12 @@ static inline struct bytes content_of(const uint8_t *data, size_t size)
     struct bytes content = { 0 };
     REQUIRE(bytes_append(&content, data, size) == 0);
     return content;
+}
+
+/* The input as a file travels to the daemon. */
+static inline struct bytes parcel_of(const uint8_t *data, size_t size)
+{
+    struct bytes parcel = content_of((const uint8_t *)BASE64_PREFIX, strlen(BASE64_PREFIX));
+    REQUIRE(bytes_append_base64(&parcel, data, size) == 0);
+    return parcel;
 }

@@ -33,7 +33,8 @@ class Daemon:
         self.config = folder / "shimmer.conf"
         self.config.write_text(config)
         self.log = folder / "log"
-        self.process = None
+        self.state = folder / "state"
+        self.program, self.options, self.process = "shimmerd", [], None
         self.env = os.environ | {
             "SHIMMER_INSTANCE": self.instance,
             "SHIMMER_SOCKET": str(self.socket),
@@ -41,7 +42,21 @@ class Daemon:
         }
 
     def command(self):
-        return ["shimmerd", "--config", self.config, "--backend", self.backend]
+        return [self.program, "--config", self.config, "--backend", self.backend, *self.options]
+
+    def keep_state(self):
+        self.options = ["--state-dir", self.state]
+
+    def make_faulty(self, *orders):
+        """Swaps in the daemon of tests/faulty, whose orders are files in the folder."""
+        self.program = self.build / "tests/shimmerd-faulty"
+        self.env |= {"SHIMMER_TEST_FAULTS": str(self.folder), "SHIMMER_TEST_BACKEND": self.backend}
+        for order in orders:
+            (self.folder / order).touch()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
 
     def start(self, prefix=()):
         with self.log.open("w") as log:

@@ -57,7 +57,8 @@ def browser(idle, spawn):
     command = (
         "exec chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage"
         " --disable-background-networking --no-proxy-server --user-data-dir=profile"
-        " --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --remote-debugging-pipe 3<&0 4<&0"
+        " --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'"
+        " --remote-debugging-pipe 3<&0 4<&0"
     )
     with theirs:
         process = spawn(

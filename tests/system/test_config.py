@@ -12,7 +12,10 @@ def stream_with(setting, scene="ripple"):
     return f'streams = (\n  {{ name = "a"; scene = "{scene}";\n    {setting} }}\n);\n'
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("conf/**/*.conf")), ids=lambda path: path.name)
+SHIPPED = [ROOT / "conf/shimmer.conf", *sorted(ROOT.glob("conf/examples/*"))]
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name)
 def test_shipped_files_are_valid(idle, path):
     assert idle.run("shimmerd", "--check", "--config", path).returncode == 0
 
@@ -30,7 +33,7 @@ def test_shipped_files_are_valid(idle, path):
         (stream_with("density = 0.5;"), [":3:", "density"]),
         (stream_with('rule = "B9/S";', "life"), [":3: rule:", "B9/S"]),
         (stream_with('pattern = "lost.rle";', "life"), [":3: pattern:", "lost.rle"]),
-        (stream_with("", "fire"), [":2: scene:", "ripple, life, still"]),
+        (stream_with("", "fire"), [":2: scene:", "ripple, life, fractal"]),
         (stream_with('}, { name = "a"; scene = "life";'), [":3: name:", "another stream"]),
         ('streams = ({ name = "a/b"; scene = "life"; });', [":1: name:", "letters"]),
         ("streams = ();", [":1: streams:"]),

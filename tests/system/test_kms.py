@@ -13,7 +13,7 @@ def _built(idle):
         pytest.skip("this build has no shimmer-kms")
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("conf/**/*kms.conf")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("conf/kms/*")), ids=lambda path: path.name)
 def test_the_examples_are_valid(idle, path):
     done = idle.run("shimmer-kms", "--check", "--config", path)
     assert done.returncode == 0, done.stderr

@@ -29,10 +29,11 @@ static void publish(struct ring *ring, int frames)
 
 static struct ring *start_ring(const char *stream, uint32_t index, int width, int height)
 {
-    struct ring_spec spec = { instance, stream, "cpu", width, height, index, getegid() };
+    struct ring_spec spec = { instance, stream, "cpu", width, height, getegid() };
     struct ring *ring = NULL;
     struct error err;
     assert_int_equal(ring_create(&spec, &ring, &err), 0);
+    ring_set_index(ring, index);
     publish(ring, 1);
     assert_int_equal(ring_announce(ring, &err), 0);
     return ring;

@@ -1,0 +1,25 @@
+shimmer-view(1) "Shimmer"
+
+# NAME
+
+shimmer-view - show Shimmer in a window
+
+# USAGE
+
+```
+@HELP@
+```
+
+# DESCRIPTION
+
+It hides the pointer, and holds off the screen saver while the stream is open.
+It keeps the last picture through a restart of the daemon.
+
+# FILES
+
+_/usr/share/doc/shimmer/kiosk.md_
+	The manual for screens, walls, browsers and video.
+
+# SEE ALSO
+
+*shimmerd*(1), *shimmer-kms*(1)

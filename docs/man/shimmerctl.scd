@@ -1,0 +1,29 @@
+shimmerctl(1) "Shimmer"
+
+# NAME
+
+shimmerctl - command the Shimmer daemon
+
+# USAGE
+
+```
+@HELP@
+```
+
+# DESCRIPTION
+
+The exit status is 0 for done, 1 for failed and 2 for bad usage. An output file
+appears whole or not at all. Ctrl-C cancels a job. To command the service, join
+the group *shimmer*.
+
+# FILES
+
+_/run/shimmer/INSTANCE.sock_
+	The service's socket.
+
+_/usr/share/doc/shimmer/commands.md_
+	The manual for these commands.
+
+# SEE ALSO
+
+*shimmerd*(1)

@@ -1,0 +1,14 @@
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "gpu/backend.h"
+
+/* Ruins this process's CUDA context, and leaves the card and other processes alone. */
+void make_illegal_access(struct lane *lane);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,12 @@
+#include "gpu/cuda/kernel.cuh"
+#include "tests/faulty/faulty.h"
+
+static __global__ void write_to(int *nowhere)
+{
+    *nowhere = 1;
+}
+
+void make_illegal_access(struct lane *lane)
+{
+    launch(lane, write_to, 1, (int *)nullptr);
+}

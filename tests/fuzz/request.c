@@ -1,0 +1,63 @@
+/* Any message is refused with a reason, or has parameters that each method reads or refuses. */
+#include "daemon/control/message.h"
+#include "daemon/fractal/view.h"
+#include "daemon/jobs/job.h"
+#include "daemon/stream/plan.h"
+#include "tests/fuzz/fuzz.h"
+
+static void read_for_job(const struct job_kind *kind, const json_t *given)
+{
+    struct error err = { 0 };
+    void *work = calloc(1, kind->work_bytes);
+    const struct param *const tables[] = { kind->params, kind->shared_params };
+    for (size_t i = 0; i < COUNT_OF(tables) && tables[i]; i++) {
+        REQUIRE(params_read(tables[i], given, work, &err) == 0 || *err.text);
+        params_finish(tables[i], work);
+    }
+    free(work);
+}
+
+static void read_as_view(const json_t *given)
+{
+    struct error err = { 0 };
+    struct view view;
+    struct fractal fractal;
+    if (view_init(&view, given, &err) == 0 &&
+        view_frame(&view, !view.points.size, true, &fractal, &err) == 0)
+        REQUIRE(fractal.width > 0 && fractal.height > 0 &&
+                isfinite(fractal.pitch.re + fractal.pitch.im));
+    else
+        REQUIRE(*err.text);
+    view_finish(&view);
+}
+
+static void read_as_changes(json_t *values)
+{
+    struct error err = { 0 };
+    struct plan *plan = NULL, *amended = NULL;
+    json_t *given = json_pack("{ss ss}", "name", "a", "scene", "life");
+    REQUIRE(plan_create(given, &plan, &err) == 0);
+    REQUIRE(plan_amend(plan, values, &amended, &err) == 0 || *err.text);
+    plan_destroy(amended);
+    plan_destroy(plan);
+    json_decref(given);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct bytes content = content_of(data, size);
+    struct error err = { 0 };
+    struct call call;
+    json_t *request;
+    if (message_parse(content.data, &request, &call, &err) == 0) {
+        read_for_job(&pi_job, call.parameters);
+        read_for_job(&life_job, call.parameters);
+        read_as_view(call.parameters);
+        read_as_changes(json_object_get(call.parameters, "values"));
+    } else {
+        REQUIRE(*err.text);
+    }
+    json_decref(request);
+    bytes_finish(&content);
+    return 0;
+}
