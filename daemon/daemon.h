@@ -51,6 +51,7 @@ static inline bool daemon_is_on_gpu(const struct daemon *daemon)
 /* In supervisor.c. */
 void daemon_describe(const struct daemon *daemon, char *text, size_t size);
 int supervisor_start(struct daemon *daemon, struct error *err);
+/* The first report also says that the daemon is ready. */
 void supervisor_report(struct daemon *daemon);
 
 /* In control/reload.c. */

@@ -162,7 +162,6 @@ static void announce(struct daemon *daemon)
     daemon_describe(daemon, status, sizeof status);
     log_line(LOG_INFO, "ready: %s, listening on %s", status, daemon->listener.address.sun_path);
     supervisor_report(daemon);
-    sd_notify(false, "READY=1");
 }
 
 /* Returns 1 if the daemon should start again, to get onto the GPU. */

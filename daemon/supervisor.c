@@ -36,7 +36,7 @@ void supervisor_report(struct daemon *daemon)
         text_append(status, sizeof status, "; the last reload was refused: %s",
                     daemon->reloads.refusal.text);
     if (strcmp(status, daemon->supervisor.status) != 0)
-        sd_notifyf(false, "STATUS=%s", status);
+        sd_notifyf(false, "%sSTATUS=%s", *daemon->supervisor.status ? "" : "READY=1\n", status);
     memcpy(daemon->supervisor.status, status, sizeof status);
 }
 

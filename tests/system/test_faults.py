@@ -88,8 +88,7 @@ def test_a_real_driver_that_comes_late_is_taken_up(idle):
 def test_the_watchdog_is_fed_only_while_every_stream_moves(idle, systemd):
     idle.make_faulty()
     idle.start()
-    assert systemd.recv(1024).startswith(b"STATUS=3 streams on ")
-    assert systemd.recv(1024) == b"READY=1"
+    assert systemd.recv(1024).startswith(b"READY=1\nSTATUS=3 streams on ")
     assert systemd.recv(1024) == b"WATCHDOG=1"
 
     (idle.folder / "hang").touch()

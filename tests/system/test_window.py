@@ -100,7 +100,8 @@ def wayland(idle, spawn):
             "WLR_LIBINPUT_NO_DEVICES": "1",
         }
         options = {"env": idle.env | headless, "cwd": "/", "stdin": subprocess.PIPE}
-        cage = spawn("cage", "cat", **options, **user)
+        # Unless it is turned, cage shows our buffer directly, and a screenshot misses that.
+        cage = spawn("cage", "-r", "cat", **options, **user)
         eventually((Path(folder) / "wayland-0").exists)
         idle.env["WAYLAND_DISPLAY"] = "wayland-0"
         yield lambda: Image.open(io.BytesIO(idle.run("grim", "-t", "ppm", "-", text=False).stdout))
