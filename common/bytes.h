@@ -12,9 +12,6 @@ struct bytes {
 
 void bytes_finish(struct bytes *bytes);
 
-/* Adds so many bytes, for the caller to fill in. NULL if memory runs out. */
-void *bytes_extend(struct bytes *bytes, size_t size);
-
 /* These return 0 or -ENOMEM. */
 int bytes_append(struct bytes *bytes, const void *data, size_t size);
 int bytes_append_base64(struct bytes *bytes, const void *data, size_t size);

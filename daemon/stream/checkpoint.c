@@ -1,6 +1,5 @@
 #include "daemon/stream/checkpoint.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -85,20 +84,45 @@ static struct shape shape_of(const struct life *life)
                            (json_int_t)life_generation(life) };
 }
 
+/* The file's rows lack the padding that the back ends want. */
+static size_t row_bytes(struct size size)
+{
+    return DIVIDE_UP((size_t)size.width, 8);
+}
+
 static size_t plane_bytes(struct size size)
 {
-    return life_row_bytes(size.width) * (size_t)size.height;
+    return row_bytes(size) * (size_t)size.height;
 }
 
 static int append_cells(struct bytes *bytes, struct life *life)
 {
     struct shape shape = shape_of(life);
-    for (int plane = 0; plane < shape.planes; plane++) {
-        void *bits = bytes_extend(bytes, plane_bytes(shape.size));
-        if (!bits)
-            return -ENOMEM;
-        life_read_rows(life, plane, 0, shape.size.height, bits);
+    size_t stride = life_row_bytes(shape.size.width), rows = (size_t)shape.size.height;
+    uint8_t *padded = malloc(stride * rows);
+    int r = padded ? 0 : -ENOMEM;
+    for (int plane = 0; r == 0 && plane < shape.planes; plane++) {
+        life_read_rows(life, plane, 0, shape.size.height, padded);
+        for (size_t y = 0; r == 0 && y < rows; y++)
+            r = bytes_append(bytes, padded + y * stride, row_bytes(shape.size));
     }
+    free(padded);
+    return r;
+}
+
+static int restore_cells(struct life *life, struct shape shape, const char *bits)
+{
+    size_t stride = life_row_bytes(shape.size.width), rows = (size_t)shape.size.height;
+    uint8_t *padded = calloc(rows, stride);
+    if (!padded)
+        return -ENOMEM;
+    for (int plane = 0; plane < shape.planes; plane++) {
+        for (size_t y = 0; y < rows; y++, bits += row_bytes(shape.size))
+            memcpy(padded + y * stride, bits, row_bytes(shape.size));
+        life_write_rows(life, plane, 0, shape.size.height, padded);
+    }
+    free(padded);
+    life_set_generation(life, (uint64_t)shape.generation);
     return 0;
 }
 
@@ -197,24 +221,23 @@ struct plan *checkpoint_plan(const struct checkpoint *checkpoint, const struct p
     return plan;
 }
 
-void checkpoint_restore(const struct checkpoint *checkpoint, const struct plan *plan,
-                        const struct act *act)
+int checkpoint_restore(const struct checkpoint *checkpoint, const struct plan *plan,
+                       const struct act *act)
 {
-    const uint8_t *bits = (const uint8_t *)checkpoint->bytes.data + cells_start(&checkpoint->bytes);
+    const char *bits = checkpoint->bytes.data + cells_start(&checkpoint->bytes),
+               *name = plan->name.text;
     struct shape kept;
     for (size_t i = 0; act_board(act, i) && read_shape(checkpoint, i, &kept); i++) {
         struct life *life = act_board(act, i);
-        bool fits = size_equal(kept.size, life_size(life)) && kept.planes == shape_of(life).planes;
-        for (int plane = 0; plane < kept.planes; plane++, bits += plane_bytes(kept.size))
-            if (fits)
-                life_write_rows(life, plane, 0, kept.size.height, bits);
-        if (fits) {
-            life_set_generation(life, (uint64_t)kept.generation);
-            log_line(LOG_INFO, "stream %s: resuming Life at generation %" PRIu64, plan->name.text,
-                     life_generation(life));
-        } else {
+        if (!size_equal(kept.size, life_size(life)) || kept.planes != shape_of(life).planes)
             log_line(LOG_INFO, "stream %s: starting Life afresh, since its board has another shape",
-                     plan->name.text);
-        }
+                     name);
+        else if (restore_cells(life, kept, bits) < 0)
+            return -ENOMEM;
+        else
+            log_line(LOG_INFO, "stream %s: resuming Life at generation %lld", name,
+                     kept.generation);
+        bits += (size_t)kept.planes * plane_bytes(kept.size);
     }
+    return 0;
 }

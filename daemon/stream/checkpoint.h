@@ -26,6 +26,6 @@ int checkpoint_open(struct checkpoint *checkpoint, struct error *err);
  * other boards. */
 struct plan *checkpoint_plan(const struct checkpoint *checkpoint, const struct plan *configured);
 
-/* Fills in each board that has the size and the states that were kept. */
-void checkpoint_restore(const struct checkpoint *checkpoint, const struct plan *plan,
-                        const struct act *act);
+/* Fills in each board that has the size and the states that were kept. Returns 0 or -ENOMEM. */
+int checkpoint_restore(const struct checkpoint *checkpoint, const struct plan *plan,
+                       const struct act *act);

@@ -224,8 +224,9 @@ int stage_prepare(struct stage *stage, struct plan *plan, const struct checkpoin
     int r = build(stage, parts, true, err);
     if (r == 0 && checkpoint) {
         struct canvas canvas = canvas_for(stage, plan);
-        checkpoint_restore(checkpoint, plan, &parts->act);
-        r = plan->scene->configure(parts->act.state, plan->settings, &canvas, err);
+        r = checkpoint_restore(checkpoint, plan, &parts->act) < 0
+                ? FAIL_MEMORY(err)
+                : plan->scene->configure(parts->act.state, plan->settings, &canvas, err);
     }
     if (r < 0)
         stage_abandon(stage);
