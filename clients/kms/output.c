@@ -11,6 +11,8 @@ static double misfit(const drmModeModeInfo *mode, const struct mode *wish)
     double interlaced = mode->flags & DRM_MODE_FLAG_INTERLACE ? 1e3 : 0;
     if (size_equal(wish->size, (struct size){ mode->hdisplay, mode->vdisplay }))
         return interlaced + fabs(mode_hertz(mode) - (wish->hertz > 0 ? wish->hertz : 60));
+    if (mode->type & DRM_MODE_TYPE_USERDEF) /* by video= on the kernel's command line */
+        return 5e3;
     return interlaced + (mode->type & DRM_MODE_TYPE_PREFERRED ? 1e4 : 1e5);
 }
 

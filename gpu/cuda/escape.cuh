@@ -5,18 +5,20 @@
 #include "gpu/cuda/kernel.cuh"
 #include "gpu/maths/orbit.h"
 
-/* z^2 + c takes three multiply-adds and a doubling. Adding one to the exponent leaves the doubling
- * to the integer units. That is wrong only for a part below 2^-1022, whose product is then lost
- * beside any c that skim() lets through, and for one that is already infinite. */
+/* z^2 + c takes three multiply-adds and a doubling. The imaginary part is worked out halved, which
+ * rounds alike, and an integer unit then adds one to its exponent in place. That is wrong only for
+ * a zero, whose stand-in is lost beside any c that skim() lets through, and after an overflow,
+ * which the real part remembers. */
 DEVICE number quick_step(escape_map map, number z, number c)
 {
 #ifndef SINGLE
     if (map.exponent == 2) {
         if (map.fold)
             z = number_at(fabs(z.re), fabs(z.im));
-        double twice = __hiloint2double(__double2hiint(z.re) + (1 << 20), __double2loint(z.re));
-        return number_at(fma(z.re, z.re, fma(-z.im, z.im, c.re)),
-                         fma(map.conjugate ? -twice : twice, z.im, c.im));
+        double re = fma(z.re, z.re, fma(-z.im, z.im, c.re));
+        double half = fma(map.conjugate ? -z.re : z.re, z.im, c.im / 2);
+        return number_at(re,
+                         __hiloint2double(__double2hiint(half) + (1 << 20), __double2loint(half)));
     }
 #endif
     return escape_step(map, z, c);

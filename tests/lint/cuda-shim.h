@@ -39,6 +39,23 @@ template <typename Value> __device__ Value __shfl_down_sync(unsigned mask, Value
 
 __device__ double fma(double a, double b, double c);
 __device__ double sqrt(double value);
+__device__ double fabs(double value);
+__device__ double floor(double value);
+__device__ double rint(double value);
+__device__ double exp(double value);
+__device__ double log(double value);
+__device__ double sin(double angle);
+__device__ double cos(double angle);
+__device__ double atan2(double y, double x);
+__device__ double __hiloint2double(int high, int low);
+__device__ int __double2hiint(double value);
+__device__ int __double2loint(double value);
+__device__ long long __double_as_longlong(double value);
+__device__ void *memcpy(void *to, const void *from, size_t bytes);
+__device__ float fma(float a, float b, float c);
+__device__ float fabsf(float value);
+__device__ float rintf(float value);
+__device__ float powf(float base, float exponent);
 __device__ float sqrtf(float value);
 __device__ float cosf(float angle);
 __device__ float hypotf(float x, float y);

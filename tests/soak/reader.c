@@ -36,8 +36,8 @@ static int wrong_in_rows(const struct shimmer_frame *frame, uint32_t from, uint3
 static void check(struct feed *feed, const struct shimmer_frame *frame, struct tally *tally)
 {
     int wrong = wrong_in_rows(frame, 0, frame->height / 2);
-    if (feed->in_place && frame->number % 8 == 0)
-        sleep_until(monotonic_ns() + (int64_t)(frame->number % 7) * 10 * NS_PER_MS);
+    if (feed->in_place && frame->number % 4 == 0)
+        sleep_until(monotonic_ns() + (int64_t)(frame->number % 5) * 20 * NS_PER_MS);
     wrong += wrong_in_rows(frame, frame->height / 2, frame->height);
     bool kept = !feed->in_place || shimmer_intact(feed->reader);
     tally->kept += kept;

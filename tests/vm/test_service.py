@@ -54,11 +54,11 @@ def test_a_dead_or_frozen_daemon_is_replaced(guest, signal):
     guest.run("systemctl start shimmer-kms shimmerd")
     eventually(lambda: generation(guest) > 30)
     old = guest.property("shimmerd", "MainPID")
-    guest.run(f"kill -{signal} {old}")
+    since = guest.run(f"date +%s; kill -{signal} {old}")
     await_new_daemon(guest, old)
     guest.json("fractal --iterations 30 --show")
     guest.await_screen(0, guest.frame("gallery"), signal)
-    journal = guest.run("journalctl --unit shimmerd --lines 12")
+    journal = guest.run(f"journalctl --unit shimmerd --since @{since}")
     assert "resuming Life" in journal
     assert ("Watchdog timeout" in journal) == (signal == "STOP")
 
