@@ -69,8 +69,8 @@ static int embed_file(const struct loader *loader, json_t *value, struct error *
 }
 
 /* Recurses no deeper than the syntax lets brackets nest. */
-static int embed_files(const struct loader *loader, const char *key,
-                       json_t *value, // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static int embed_files(const struct loader *loader, const char *key, json_t *value,
                        struct error *err)
 {
     int r = 0;

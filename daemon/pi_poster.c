@@ -27,8 +27,8 @@ static const char *spell_whole(uint128_t value, char text[TEXT_SIZE])
 /* count / (radius + quarters / 4)^2 by long division, cut and not rounded. */
 static void spell_ratio(struct tally tally, int quarters, int decimals, char text[TEXT_SIZE])
 {
-    uint128_t side = (uint128_t)(4 * tally.radius + quarters), area = side * side;
-    uint128_t rest = 16 * tally.count;
+    int64_t side = 4 * tally.radius + quarters;
+    uint128_t area = (uint128_t)side * (uint128_t)side, rest = 16 * tally.count;
     int length = snprintf(text, TEXT_SIZE, PREFIX "%d.", (int)(rest / area));
     for (int i = 0; i < decimals; i++) {
         rest = rest % area * 10;

@@ -300,7 +300,7 @@ static void work(struct escape *escape)
         start_pass(escape);
     if (escape->result)
         ready_result(escape);
-    if (band)
+    if (band && escape->result)
         memcpy(escape->result + at, band, bytes);
     escape->delivered_bytes += bytes;
     if (iterating)

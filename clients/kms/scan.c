@@ -155,7 +155,7 @@ static void find_screens(struct kiosk *kiosk, bool hotplug)
             connector = drmModeGetConnector(kiosk->card, resources->connectors[i]);
         }
         struct screen *screen =
-            connector_has_screen(connector) ? screen_for(kiosk, connector) : NULL;
+            connector && connector_has_screen(connector) ? screen_for(kiosk, connector) : NULL;
         struct error err;
         if (screen && connect_screen(kiosk, screen, resources, connector, &err) < 0)
             trouble_note(&screen->trouble, screen->name.text, -EIO, &err);

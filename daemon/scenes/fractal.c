@@ -101,8 +101,11 @@ static void advance(struct fractal_state *state, double elapsed)
     state->pace += (MIN(reserve / RESERVE_KEYS, 1) - state->pace) * -expm1(-elapsed / PACE_SECONDS);
     double stride = MIN(state->pace * state->settings->speed * elapsed, reserve / 2);
     state->step += stride;
-    for (state->share += stride; state->share >= 1; state->share--)
+    state->share += stride;
+    while (state->share >= 1) {
         reel_drop(state->reel);
+        state->share--;
+    }
 }
 
 /* c runs to and fro just outside the main cardioid's flank, where the sets are most intricate. */

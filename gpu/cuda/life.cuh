@@ -10,6 +10,8 @@ template <int TABLE> DEVICE uint32_t gate(uint32_t a, uint32_t b, uint32_t c)
     uint32_t out = 0;
 #ifdef __CUDA_ARCH__
     asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(out) : "r"(a), "r"(b), "r"(c), "n"(TABLE));
+#else
+    (void)a, (void)b, (void)c;
 #endif
     return out;
 }

@@ -183,7 +183,7 @@ struct tiling {
     void (*kernels[2][2])(life_pass, int); /* by whether it is B3/S23, then whether a torus */
 };
 
-template <typename Shape> static constexpr tiling tiling_of()
+template <typename Shape> static constexpr tiling tiling_of() noexcept
 {
     return { Shape::HALO,
              Shape::BLOCK_WORDS,

@@ -26,6 +26,7 @@ PORTABLE float poster_lattice(const struct poster *poster, int x, int y)
 {
     float across = fabsf((float)x + 0.5F - poster->x), down = fabsf((float)y + 0.5F - poster->y);
     float per_spacing = 1 / poster->spacing, per_radius = 1 / poster->radius;
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and SSE2 has no rintf()
     int column = (int)(across * per_spacing + 0.5F), row = (int)(down * per_spacing + 0.5F);
     float dot_x = (float)column * poster->spacing, dot_y = (float)row * poster->spacing;
     float from_dot = sqrtf((across - dot_x) * (across - dot_x) + (down - dot_y) * (down - dot_y));

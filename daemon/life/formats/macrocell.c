@@ -91,6 +91,7 @@ static int read_node(struct sketch *sketch, struct bytes *tree, struct error *er
     return bytes_append(tree, &node, sizeof node) < 0 ? FAIL_MEMORY(err) : 0;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than the limit on levels
 static int unfold(struct sketch *sketch, const struct bytes *tree, const struct node *node,
                   int64_t x, int64_t y, struct error *err)
 {
