@@ -20,6 +20,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "system"))
 from rig import Daemon, DaemonFailed, eventually
 
 READERS = 16
+FAULTS = 5
+RESTART_SECONDS = 0.5  # as in the unit
 CONFIG = """checkpoint_interval = "200ms";
 streams = (
   {{ name = "wave"; scene = "ripple"; width = 320; height = 180; palette = "gray"; scale = 8; }},
@@ -107,6 +109,22 @@ def kill_often(daemon, kills):
     assert not daemon.objects()
 
 
+def fault_often(daemon):
+    daemon.make_faulty()
+    gaps = []
+    with daemon.start(), Readers(daemon) as readers:
+        for _ in range(FAULTS):
+            daemon.await_frames("wave", 30)
+            (daemon.folder / "fault").touch()
+            assert daemon.process.wait() == 1
+            ended = time.monotonic()
+            time.sleep(RESTART_SECONDS)
+            daemon.start()
+            readers.await_all()
+            gaps.append(time.monotonic() - ended)
+        print(f"  {FAULTS} faults: the picture moved again within {max(gaps):.2f} s of the exit")
+
+
 def usage(daemon):
     time.sleep(1)
     proc = Path(f"/proc/{daemon.process.pid}")
@@ -179,6 +197,8 @@ def main():
             daemon.stop()
             kill_often(daemon, options.kills)
             use_often(daemon, options.requests, options.reloads)
+            if backend == "cuda":
+                fault_often(daemon)
             skip_a_decade(daemon)
 
 
