@@ -24,7 +24,7 @@ void lines_finish(struct lines *lines)
     bytes_finish(&lines->content);
 }
 
-char *lines_next(struct lines *lines)
+char *lines_next_filled(struct lines *lines)
 {
     while (*lines->rest) {
         char *line = lines->rest + strspn(lines->rest, SPACES), *end = line + strcspn(line, "\r\n");
@@ -33,8 +33,17 @@ char *lines_next(struct lines *lines)
         while (end > line && strchr(SPACES, end[-1]))
             end--;
         *end = '\0';
-        if (*line && *line != '#' && *line != ';')
+        if (*line)
             return line;
     }
     return NULL;
+}
+
+char *lines_next(struct lines *lines)
+{
+    char *line;
+    do
+        line = lines_next_filled(lines);
+    while (line && (*line == '#' || *line == ';'));
+    return line;
 }

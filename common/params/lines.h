@@ -13,5 +13,8 @@ struct lines {
 int lines_init(struct lines *lines, const char *parcel, struct error *err);
 void lines_finish(struct lines *lines);
 
-/* The next that is neither blank nor a comment, without the spaces around it; NULL at the end. */
+/* The next that is not blank, without the spaces around it; NULL at the end. */
+char *lines_next_filled(struct lines *lines);
+
+/* Likewise, but it also passes over comments, which start with '#' or ';'. */
 char *lines_next(struct lines *lines);

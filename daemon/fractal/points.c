@@ -1,28 +1,52 @@
 #include "daemon/fractal/points.h"
 
+#include <ctype.h>
 #include <math.h>
-#include <strings.h>
+#include <string.h>
 
 #include "common/number.h"
 #include "common/params/lines.h"
+
+/* Empty cells and rows are left by a spreadsheet. */
+static bool is_empty(const char *cells)
+{
+    return !cells[strspn(cells, ",;\" \t")];
+}
+
+static bool scan_cell(const char **text, double *value)
+{
+    bool quoted = scan_mark(text, "\"");
+    return scan_real(text, value) && (!quoted || scan_mark(text, "\""));
+}
 
 /* As a spreadsheet saves a pair, or as a complex number is typed. */
 static bool scan_point(const char *line, struct point *point)
 {
     const char *rest = line;
-    if (scan_real(&rest, &point->re)) {
+    if (scan_cell(&rest, &point->re)) {
         scan_mark(&rest, ",;");
-        if (scan_real(&rest, &point->im) && !*rest)
+        if (scan_cell(&rest, &point->im) && is_empty(rest))
             return true;
     }
     return scan_complex(&line, &point->re, &point->im) && !*line;
 }
 
+/* Not so a spreadsheet's error, such as #N/A: to drop it would move every later value up a row. */
+static bool is_comment(const char *line)
+{
+    return line[0] == '#' && !isupper((unsigned char)line[1]);
+}
+
+static bool is_heading(const char *line)
+{
+    return strncasecmp(line + (*line == '"'), "re", 2) == 0 && !strpbrk(line, "0123456789");
+}
+
 static int read_points(struct lines *lines, double high, struct bytes *points, struct error *err)
 {
-    for (const char *line; (line = lines_next(lines));) {
+    for (const char *line; (line = lines_next_filled(lines));) {
         struct point point;
-        if (points->size == 0 && strcasecmp(line, "re,im") == 0)
+        if (is_empty(line) || is_comment(line) || (points->size == 0 && is_heading(line)))
             continue;
         if (!scan_point(line, &point) || fabs(point.re) > high || fabs(point.im) > high)
             return FAIL(err, -EINVAL, "line %d: \"%.40s\" is not RE,IM with parts within %g",

@@ -86,8 +86,14 @@ def test_points_are_counted_in_order(daemon):
     assert daemon.run("shimmerctl", "fractal", *options.split()).stdout == "50\n2\n0\n32\n"
     logs = daemon.json("fractal", *options.split(), "--values", "log")["values"]
     assert logs == pytest.approx(np.log([51, 3, 1, 33]))
-    done = daemon.run("shimmerctl", "fractal", "--points", "-", input="0,0\n1,one\n")
-    assert_refused(done, 1, "line 2", "1,one")
+    sheet = '"Real";"Imaginary"\n# two points\n"1";"0";\n;;\n3;0\n'
+    assert daemon.run("shimmerctl", "fractal", "--points", "-", input=sheet).stdout == "2\n0\n"
+
+
+@pytest.mark.parametrize("row", ["1,one", "#N/A,0", ";0.5", "1,", '"1,000.5",2', "0,5;0,25"])
+def test_a_row_that_is_no_point_is_refused_and_not_dropped(daemon, row):
+    done = daemon.run("shimmerctl", "fractal", "--points", "-", input=f"0,0\n{row}\n1,1\n")
+    assert_refused(done, 1, "line 2", row)
 
 
 def test_show_puts_the_picture_on_the_gallery(daemon):
