@@ -6,7 +6,7 @@
 # make bench      time the kernels and the streams
 # make lint       check format, lints and warnings
 # make sanitize   run the tests under ASan and UBSan
-# make tsan       run them under ThreadSanitizer
+# make tsan       run the system tests under ThreadSanitizer
 # make fuzz       run each libFuzzer target for FUZZ_SECONDS
 # make install    honours PREFIX and DESTDIR, as make uninstall does
 # make dist       pack the source

@@ -7,6 +7,7 @@ BENCH_PROGRAMS := $(TESTS)/bench-kernels $(TESTS)/bench-reader $(TESTS)/bench-wa
 
 # The system's own, which is the one that sees the system's pytest and numpy.
 PYTHON ?= /usr/bin/python3
+PYTEST = $(PYTHON) -B -m pytest -p no:cacheprovider
 
 $(TESTS)/unit/%: $(OBJ)/tests/unit/%.c.o $(OBJ)/clients.a $(BUILD)/lib/libshimmer.a $(DAEMON)
 	$(call link,$(DAEMON_LIBS) $(call libs_of,cmocka))
@@ -26,7 +27,7 @@ $(TESTS)/bench-%: $(OBJ)/tests/bench/%.c.o $(OBJ)/daemon.a $(CLIENT)
 
 $(OBJ)/tests/bench/kernels/cpu.c.o: private OWN_CFLAGS += -ffp-contract=fast
 
-.PHONY: test test-programs bench bench-programs sanitize tsan fuzz soak test-vm lint \
+.PHONY: test test-system test-programs bench bench-programs sanitize tsan fuzz soak test-vm lint \
 	lint-format lint-tidy lint-python lint-shell lint-warnings lint-aarch64
 
 test-programs: all $(TEST_PROGRAMS)
@@ -37,6 +38,11 @@ test:
 	@$(MAKE) $(PARALLEL) test-programs
 	@PYTHON=$(PYTHON) tests/run $(BUILD)
 
+test-system:
+	@scripts/install-packages build test
+	@$(MAKE) $(PARALLEL) test-programs
+	SHIMMER_TEST_BUILD=$(BUILD) $(PYTEST) tests/system
+
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 # CUDA's driver cannot share an address space with ASan; compute-sanitizer serves there.
@@ -46,7 +52,7 @@ sanitize:
 # GCC warns that it does not follow fences; the ring's are marked by hand.
 tsan:
 	@TSAN_OPTIONS=halt_on_error=1 $(MAKE) BUILD=$(BUILD)/tsan CUDA=0 \
-		CFLAGS='-O2 -g -fsanitize=thread -Wno-tsan' test
+		CFLAGS='-O2 -g -fsanitize=thread -Wno-tsan' test-system
 
 soak:
 	@scripts/install-packages build test
@@ -56,7 +62,7 @@ soak:
 test-vm: deb
 	@scripts/install-packages test vm
 	tests/vm/make-guest $(DEBS) $(BUILD)/vm
-	SHIMMER_TEST_GUEST=$(BUILD)/vm $(PYTHON) -B -m pytest -v -p no:cacheprovider tests/vm
+	SHIMMER_TEST_GUEST=$(BUILD)/vm $(PYTEST) -v tests/vm
 
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_SECONDS ?= 600

@@ -1,6 +1,7 @@
 #include "daemon/stream/hours.h"
 
 #include <ctype.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,10 +110,24 @@ static int parse_hours(const struct param *param, const char *text, void *field,
 
 const struct param_type hours_type = { .parse = parse_hours };
 
+/* The zone is looked up once a minute, in case the machine has been given another. */
+static struct tm local_time(time_t time)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static time_t minute;
+    struct tm local;
+    pthread_mutex_lock(&lock);
+    if (time / 60 != minute)
+        tzset();
+    minute = time / 60;
+    localtime_r(&time, &local);
+    pthread_mutex_unlock(&lock);
+    return local;
+}
+
 bool hours_include(const struct hours *hours, time_t time)
 {
-    struct tm local;
-    localtime_r(&time, &local);
+    struct tm local = local_time(time);
     int bit = local.tm_wday * DAY_MINUTES + local.tm_hour * 60 + local.tm_min;
     return !(hours->closed[bit / 8] >> bit % 8 & 1);
 }

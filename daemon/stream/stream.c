@@ -59,8 +59,6 @@ static void keep_hours(struct stream *stream)
     time_t now = time(NULL);
     if (now == stream->hours_checked)
         return;
-    if (now / 60 != stream->hours_checked / 60)
-        tzset(); /* in case the machine has been given another zone */
     stream->hours_checked = now;
     stage_keep_hours(&stream->stage, &stream->latest);
 }

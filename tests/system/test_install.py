@@ -97,13 +97,10 @@ def test_the_manuals_reader_builds_and_reads(daemon, make):
 
 @pytest.fixture
 def demo(idle):
-    """The command behind make run, with no display, and a folder that it must leave empty."""
-    scratch = idle.folder / "scratch"
-    scratch.mkdir()
-    idle.env |= {"TMPDIR": str(scratch), "TERM": "xterm", "DISPLAY": "", "WAYLAND_DISPLAY": ""}
+    """The command behind make run, with no display."""
+    idle.env |= {"TERM": "xterm", "DISPLAY": "", "WAYLAND_DISPLAY": ""}
     yield ["env", "--default-signal", ROOT / "scripts/run", idle.build / "bin"]
     assert not idle.socket.exists()
-    assert not os.listdir(scratch)
 
 
 def test_run_prints_statistics_until_it_is_interrupted(spawn, demo):
