@@ -48,6 +48,8 @@ def test_install_keeps_to_destdir_and_spares_the_configuration(idle, make):
 def test_systemd_accepts_the_units(idle, make):
     if not shutil.which("systemd-analyze"):
         pytest.skip("systemd is not installed")
+    if not os.path.isdir("/run/systemd") and os.geteuid() != 0:
+        pytest.skip("systemd-analyze needs /run/systemd")
     make("install", f"PREFIX={idle.folder}")
     folder = idle.folder / "lib/systemd/system"
     daemon = folder / "shimmerd.service"

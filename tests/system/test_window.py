@@ -98,10 +98,12 @@ def wayland(idle, spawn):
             "WLR_BACKENDS": "headless",
             "WLR_RENDERER": "pixman",
             "WLR_LIBINPUT_NO_DEVICES": "1",
+            "WLR_SCENE_DISABLE_DIRECT_SCANOUT": "1",
         }
         options = {"env": idle.env | headless, "cwd": "/", "stdin": subprocess.PIPE}
-        # Unless it is turned, cage shows our buffer directly, and a screenshot misses that.
-        cage = spawn("cage", "-r", "cat", **options, **user)
+        # A screenshot misses a buffer shown directly, which an old cage does unless it is turned.
+        turn = ["-r"] if " -r" in idle.run("cage", "-h").stdout else []
+        cage = spawn("cage", *turn, "cat", **options, **user)
         eventually((Path(folder) / "wayland-0").exists)
         idle.env["WAYLAND_DISPLAY"] = "wayland-0"
         yield lambda: Image.open(io.BytesIO(idle.run("grim", "-t", "ppm", "-", text=False).stdout))
