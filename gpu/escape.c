@@ -240,15 +240,11 @@ void escape_destroy(struct escape *escape)
 
 /* Giving the result its pages can take as long as computing it, so it is done while the device is
  * at work. If the system cannot, they come later, as they are written. */
-static void ready_result(struct escape *escape)
+static void ready_result(struct escape *escape, size_t bytes)
 {
-    size_t unit = escape_value_bytes(escape->pass.fractal.output);
-    size_t wanted = (escape->pass.first_pixel + escape->tile_pixels) * unit;
-    size_t bytes = MIN(wanted - escape->readied_bytes, FETCH_BYTES_MAX);
     char *start = escape->result + escape->readied_bytes;
     size_t into_page = (uintptr_t)start % (size_t)getpagesize();
-    if (bytes > 0)
-        madvise(start - into_page, into_page + bytes, MADV_POPULATE_WRITE);
+    madvise(start - into_page, into_page + bytes, MADV_POPULATE_WRITE);
     escape->readied_bytes += bytes;
 }
 
@@ -266,6 +262,8 @@ static void start_pass(struct escape *escape)
 {
     struct lane *lane = escape->lane;
     struct escape_pass *pass = &escape->pass;
+    if (pass->count == 0)
+        return;
     size_t orbits = MAX(pass->count, lane->backend->escape_breadth);
     uint64_t steps = (uint64_t)(slice_iterations(lane->backend, &pass->fractal) / (double)orbits);
     steps = MAX(steps - steps % ESCAPE_BLOCK, STEPS_MIN);
@@ -285,26 +283,29 @@ static void finish_pass(struct escape *escape)
         resolve(escape);
 }
 
-/* Does the tile's next pass, if it has one, and copies part of the last tile meanwhile. */
-static void work(struct escape *escape)
+/* Does the tile's next pass, if it has one. Meanwhile the host readies part of this tile's place
+ * and copies part of the last tile: half at most, since the whole would outlast a pass. */
+static void work_and_deliver(struct escape *escape)
 {
     struct lane *lane = escape->lane;
-    size_t tile_bytes = escape->tile_capacity * escape_value_bytes(escape->pass.fractal.output);
-    size_t at = escape->delivered_bytes, bytes = MIN(escape->computed_bytes - at, FETCH_BYTES_MAX);
-    const void *band =
-        bytes ? lane->ops->fetch(lane, escape->tiles[at / tile_bytes % 2] + at % tile_bytes, bytes)
-              : NULL;
-
-    bool iterating = escape->pass.count > 0;
-    if (iterating)
-        start_pass(escape);
-    if (escape->result)
-        ready_result(escape);
-    if (band && escape->result)
+    size_t unit = escape_value_bytes(escape->pass.fractal.output);
+    size_t tile_bytes = escape->tile_capacity * unit;
+    size_t part = CLAMP(DIVIDE_UP(tile_bytes, 2), FETCH_BYTES_MAX / 2, FETCH_BYTES_MAX);
+    size_t at = escape->delivered_bytes, bytes = MIN(escape->computed_bytes - at, part);
+    const void *band = NULL;
+    if (bytes > 0) {
+        band = lane->ops->fetch(lane, escape->tiles[at / tile_bytes % 2] + at % tile_bytes, bytes);
+        lane->ops->keep_up(lane);
+    }
+    start_pass(escape);
+    size_t wanted = (escape->pass.first_pixel + escape->tile_pixels) * unit;
+    if (wanted > escape->readied_bytes)
+        ready_result(escape, MIN(wanted - escape->readied_bytes, part));
+    if (band) {
+        lane->ops->keep_up(lane);
         memcpy(escape->result + at, band, bytes);
-    escape->delivered_bytes += bytes;
-    if (iterating)
-        finish_pass(escape);
+        escape->delivered_bytes += bytes;
+    }
 }
 
 double escape_advance(struct escape *escape)
@@ -315,7 +316,12 @@ double escape_advance(struct escape *escape)
         plan_leaps(escape);
         return 0;
     }
-    work(escape);
+    if (escape->result)
+        work_and_deliver(escape);
+    else
+        start_pass(escape);
+    if (pass->count > 0)
+        finish_pass(escape);
 
     size_t tile_end = pass->first_pixel + escape->tile_pixels;
     double unfinished = pass->count / (double)samples_each(&pass->fractal) *

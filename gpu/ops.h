@@ -78,7 +78,8 @@ struct backend_ops {
     /* Both are done when they return. */
     void (*upload)(struct lane *lane, void *to, const void *host, size_t bytes);
     void (*download)(struct lane *lane, void *host, const void *from, size_t bytes);
-    /* Returns where the host can read up to FETCH_BYTES_MAX, until it next moves any data. */
+    /* Starts to copy up to FETCH_BYTES_MAX, and returns where the host can read them, from when it
+     * has waited for that until it next moves any data. */
     const void *(*fetch)(struct lane *lane, const void *from, size_t bytes);
     /* Returns the address at which kernels can write to host memory, or NULL if they cannot. */
     void *(*map)(struct lane *lane, void *host, size_t bytes);

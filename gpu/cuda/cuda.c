@@ -184,11 +184,10 @@ static struct lane *cuda_lane_create(struct backend *backend, enum lane_kind kin
     return base;
 }
 
-static void copy_and_wait(struct lane *base, void *to, const void *from, size_t bytes)
+static void start_copy(struct lane *base, void *to, const void *from, size_t bytes)
 {
     cuda_check(base, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cuda_lane(base)->stream),
                "copying");
-    cuda_wait(base);
 }
 
 static void cuda_upload(struct lane *base, void *to, const void *host, size_t bytes)
@@ -197,13 +196,14 @@ static void cuda_upload(struct lane *base, void *to, const void *host, size_t by
     for (size_t done = 0; done < bytes; done += BOUNCE_BYTES) {
         size_t piece = MIN(bytes - done, BOUNCE_BYTES);
         memcpy(bounce, (const char *)host + done, piece);
-        copy_and_wait(base, (char *)to + done, bounce, piece);
+        start_copy(base, (char *)to + done, bounce, piece);
+        cuda_wait(base);
     }
 }
 
 static const void *cuda_fetch(struct lane *base, const void *from, size_t bytes)
 {
-    copy_and_wait(base, cuda_lane(base)->bounce, from, bytes);
+    start_copy(base, cuda_lane(base)->bounce, from, bytes);
     return cuda_lane(base)->bounce;
 }
 
@@ -211,7 +211,9 @@ static void cuda_download(struct lane *base, void *host, const void *from, size_
 {
     for (size_t done = 0; done < bytes; done += BOUNCE_BYTES) {
         size_t piece = MIN(bytes - done, BOUNCE_BYTES);
-        memcpy((char *)host + done, cuda_fetch(base, (const char *)from + done, piece), piece);
+        const void *fetched = cuda_fetch(base, (const char *)from + done, piece);
+        cuda_wait(base);
+        memcpy((char *)host + done, fetched, piece);
     }
 }
 
