@@ -16,7 +16,8 @@ GALLERY = 'streams = ({ name = "gallery"; scene = "still"; });'
 ZOOM = 'streams = ({{ name = "zoom"; scene = "fractal"; width = {}; height = {}; }});'
 LONG_JOBS = {
     "a fractal": "fractal --center 0.25,0 --span 1e-9 --iterations 2e9 --size 3840x2160",
-    "a deep fractal": "fractal --center -0.75,0 --span 1e-300 --iterations 1e7 --samples 16",
+    "a deep fractal": "fractal --center -0.75,0 --span 1e-6 --iterations 1e7 --samples 16"
+    " --precision deep",
     "pi": "pi --radius 1e18",
 }
 
