@@ -34,7 +34,8 @@ class Guest:
             -chardev socket,id=monitor,fd={monitor_end.fileno()}""".split()
         command += ["-drive", f"file={image / 'disk'},format=raw,if=virtio,snapshot=on"]
         command += ["-kernel", image / "kernel", "-initrd", image / "initrd"]
-        command += ["-append", f"root=/dev/vda rw quiet {modes}"]
+        command += ["-append", f"root=/dev/vda rw quiet console=ttyS0 console=tty0 {modes}"]
+        command += ["-serial", f"file:{folder / 'kernel.log'}"]
         with agent_end, monitor_end:
             ends = (agent_end.fileno(), monitor_end.fileno())
             self.process = subprocess.Popen(command, pass_fds=ends)

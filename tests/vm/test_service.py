@@ -24,7 +24,7 @@ def test_one_unit_goes_from_boot_to_picture(guest):
     picture = guest.frame("gallery")
     guest.await_screen(0, picture, "enabled")
     eventually(lambda: generation(guest) > 20)
-    guest.run("systemd-run --on-active=1 systemctl reboot")
+    guest.run("systemd-run --on-active=2 --timer-property=AccuracySec=1s systemctl reboot")
     guest.await_boot()
     guest.await_screen(0, picture, "booted")
     assert "resuming Life" in guest.run("journalctl --boot --unit shimmerd")
