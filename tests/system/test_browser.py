@@ -27,12 +27,17 @@ class Browser(Varlink):
         page = self.ask("Target.createTarget", url="about:blank")
         self.session = self.ask("Target.attachToTarget", flatten=True, **page)
 
-    def ask(self, method, **params):
-        call = {"id": 1, "method": method, "params": params, **self.session}
+    def attempt(self, call):
+        """While one page gives way to the next, Chromium refuses calls with a server error."""
         self.socket.sendall(json.dumps(call).encode() + b"\0")
         while "id" not in (message := self.receive()):
             continue
-        return message["result"]
+        assert "result" in message or message["error"]["code"] == -32000, message
+        return "result" in message and message
+
+    def ask(self, method, **params):
+        call = {"id": 1, "method": method, "params": params, **self.session}
+        return eventually(lambda: self.attempt(call))["result"]
 
     def visit(self, url, width, height):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
