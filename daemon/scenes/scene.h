@@ -13,6 +13,7 @@
 
 #include "common/params/types.h"
 #include "daemon/base/budget.h"
+#include "daemon/input/touches.h"
 #include "daemon/render/compositor.h"
 
 struct stream_config;
@@ -24,9 +25,10 @@ struct moment {
     double elapsed; /* seconds of running since the last frame; 0 if that one is drawn again */
     bool resumed;   /* the stream was paused in between */
     bool saving; /* another thread is reading what save_state() stores, so that must not change */
+    struct touches touches; /* has no fingers and no wheel if `elapsed` is 0 */
 };
 
-/* Something that a person asks of a running scene. */
+/* Something that an operator asks of a running scene. */
 struct input {
     enum { INPUT_NEXT } kind;
 };
