@@ -191,6 +191,20 @@ void life_swap_cells(struct life *a, struct life *b);
 /* Replaces the cells of a region. Each depends only on the seed, the density and its position. */
 void life_fill_random(struct queue *queue, struct life *life, const struct life_soup *soup);
 
+/* A solid line from one cell to another, with random cells within `radius` of it. Places may be off
+ * the board: a torus repeats itself there, and a board with dead edges has nothing. */
+struct life_stroke {
+    int from_x, from_y, x, y;
+    double radius;
+    struct rectangle bounds; /* nothing is drawn outside */
+    uint64_t seed;
+    double density;
+};
+
+/* Brings a stroke's cells to life, and leaves all others as they are. A generation that takes
+ * several slices carries on where it was. */
+void life_draw_stroke(struct queue *queue, struct life *life, const struct life_stroke *stroke);
+
 /* Rows are copied as planes of bits: cell x is bit x % 8 of byte x / 8, and the padding is zero. */
 int life_plane_count(struct life_rule rule);
 size_t life_row_bytes(int width);
@@ -244,6 +258,14 @@ struct life_view *life_view_create(struct queue *queue, struct life *life,
                                    const struct life_framing *framing);
 void life_view_destroy(struct life_view *view);
 size_t life_view_memory_bytes(const struct life_framing *framing, struct size board);
+
+/* The place on the board that is in the middle of the frame, in cells, and the size of a cell. */
+struct life_camera {
+    double x, y, cell_pixels;
+};
+
+/* The camera that the view's framing comes to, once it is aligned with the pixels. */
+struct life_camera life_view_home(const struct life_view *view);
 
 /* `elapsed` is the time since the last frame and `trail` how long a dead cell takes to fade, in
  * seconds. With no trail, a colour depends on nothing but the present state. */

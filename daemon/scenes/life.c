@@ -5,6 +5,7 @@
 
 #include "common/clock.h"
 #include "daemon/life/board_state.h"
+#include "daemon/life/brush.h"
 #include "daemon/life/reseeder.h"
 #include "daemon/render/palette.h"
 #include "daemon/stream/stream_config.h"
@@ -36,6 +37,7 @@ struct life_state {
 
     bool keeps_cells; /* of the previous state */
     struct reseeder reseeder;
+    struct brush brush;
     double owed_generations;
     double undrawn_seconds; /* by which the trail has yet to fade */
 };
@@ -242,21 +244,19 @@ static void life_adopt(void *context, void *previous_context)
         SWAP(state->change_counter, previous->change_counter);
     state->owed_generations = previous->owed_generations;
     state->reseeder = previous->reseeder;
+    state->brush = previous->brush;
     start_reseeder(state);
 }
 
 /* Life may use half of each frame's time. A board that is too big for its speed runs slower. */
-static void life_step(void *context, const struct moment *moment, struct queue *queue)
+static void run_generations(struct life_state *state, const struct moment *moment,
+                            struct queue *queue)
 {
-    struct life_state *state = context;
     const struct life_settings *settings = state->settings;
-    state->undrawn_seconds += moment->elapsed;
-    state->owed_generations += settings->speed * moment->elapsed;
-    if (moment->elapsed == 0 || moment->saving)
-        return;
-
     struct life *life = state->life;
-    struct reseeder *reseeder = settings->reseed ? &state->reseeder : NULL;
+    /* The board is left to the visitors for as long as they play. */
+    bool reseeds = settings->reseed && !moment->touches.playing;
+    struct reseeder *reseeder = reseeds ? &state->reseeder : NULL;
     int64_t deadline_ns = monotonic_ns() + (int64_t)(MIN(0.5 / moment->fps, 0.1) * NS_PER_S);
     uint64_t start = life_generation(life), goal = start + (uint64_t)state->owed_generations;
     while (life_generation(life) < goal) {
@@ -270,6 +270,26 @@ static void life_step(void *context, const struct moment *moment, struct queue *
         MIN(state->owed_generations - (double)(life_generation(life) - start), 1);
     if (reseeder && settings->speed > 0)
         reseeder_advance(queue, reseeder, moment->elapsed);
+    if (moment->touches.playing)
+        start_reseeder(state);
+}
+
+static void life_step(void *context, const struct moment *moment, struct queue *queue)
+{
+    struct life_state *state = context;
+    const struct life_settings *settings = state->settings;
+    state->undrawn_seconds += moment->elapsed;
+    state->owed_generations += settings->speed * moment->elapsed;
+    struct size frame = { settings->framing.width, settings->framing.height };
+    struct life_camera camera = life_view_home(state->view);
+    for (int i = 0; i < moment->touches.count; i++)
+        brush_add(&state->brush, &moment->touches.fingers[i], &camera, frame,
+                  settings->config.board);
+    if (moment->elapsed == 0 || moment->saving)
+        return;
+    run_generations(state, moment, queue);
+    /* Strokes come after the generations, so that this frame shows them as they were drawn. */
+    brush_draw(queue, &state->brush, state->life);
 }
 
 static double life_frame(void *context, const struct frame *frame)

@@ -24,6 +24,7 @@
     X(trail, FRAME, TUNED)         \
     X(trail_update, GRID, GENERIC) \
     X(fill_random, GRID, GENERIC)  \
+    X(stroke, GRID, GENERIC)       \
     X(life_step, CUSTOM, TUNED)    \
     X(life_decay, GRID, TUNED)     \
     X(life_count, CUSTOM, TUNED)   \

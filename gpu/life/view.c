@@ -13,6 +13,7 @@ enum { GAP_FROM_PIXELS = 5 }; /* smaller cells have no room for a line between t
 struct life_view {
     const struct life *life;
     struct buffer texels;
+    struct life_framing framing;
     struct trail_layout layout;
     bool drawn;
 };
@@ -60,7 +61,8 @@ struct life_view *life_view_create(struct queue *queue, struct life *life,
     if (!view)
         return NULL;
     struct size board = life_size(life);
-    *view = (struct life_view){ .life = life, .layout = lay_out(framing, board) };
+    *view =
+        (struct life_view){ .life = life, .framing = *framing, .layout = lay_out(framing, board) };
     if (!buffer_init(queue, &view->texels, life_view_memory_bytes(framing, board), true)) {
         free(view);
         return NULL;
@@ -74,6 +76,18 @@ void life_view_destroy(struct life_view *view)
     if (view)
         buffer_finish(&view->texels);
     free(view);
+}
+
+struct life_camera life_view_home(const struct life_view *view)
+{
+    const struct life_framing *framing = &view->framing;
+    struct trail_layout layout = lay_out(framing, life_size(view->life));
+    double cell = framing->cell_pixels;
+    return (struct life_camera){
+        layout.x.first_cell + (framing->width / 2.0 - layout.x.origin) / cell,
+        layout.y.first_cell + (framing->height / 2.0 - layout.y.origin) / cell,
+        cell,
+    };
 }
 
 /* The fraction of a decaying difference that is left after `elapsed`, out of LEVEL_ONE. */

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "gpu/life/board.h"
 #include "tests/kernels/harness.h"
 #include "tests/kernels/reference.h"
 
@@ -411,6 +412,83 @@ static void known_boards(struct queue *queue)
     fclose(table);
 }
 
+static double distance_from(const struct life_stroke *stroke, int x, int y)
+{
+    double dx = stroke->x - stroke->from_x, dy = stroke->y - stroke->from_y;
+    double right = x - stroke->from_x, down = y - stroke->from_y;
+    double along = CLAMP((right * dx + down * dy) / MAX(dx * dx + dy * dy, 1), 0, 1);
+    return hypot(right - along * dx, down - along * dy);
+}
+
+/* For a density of 0 or 1. Returns false if some cell is too close to the outline to call. */
+static bool draw_plainly(const struct plain_board *plain, const struct life_stroke *stroke)
+{
+    const struct rectangle *bounds = &stroke->bounds;
+    double radius = stroke->density > 0 ? MAX(stroke->radius, 0.75) : 0.75;
+    bool certain = true;
+    for (int y = bounds->y; y < bounds->y + bounds->height; y++)
+        for (int x = bounds->x; x < bounds->x + bounds->width; x++) {
+            int column = (x + 1000 * plain->width) % plain->width;
+            int row = (y + 1000 * plain->height) % plain->height;
+            double distance = distance_from(stroke, x, y);
+            certain &= fabs(distance - radius) > 1e-4;
+            if (distance < radius && (plain->torus || (column == x && row == y)))
+                plain->cells[row * plain->width + column] = 1;
+        }
+    return certain;
+}
+
+static int random_between(int low, int high)
+{
+    return low + (int)random_below((uint32_t)(high - low + 1));
+}
+
+static void strokes(struct queue *queue)
+{
+    for (int i = 0; i < 300; i++) {
+        struct life_rule rule = { 1 << 3, 3 << 2, i % 3 ? 0 : 5 };
+        struct pair pair =
+            pair_create(queue, (struct plain_board){ random_between(1, 100), random_between(1, 60),
+                                                     rule, random_below(2), NULL });
+        for (size_t cell = 0; cell < pair.cells; cell++)
+            pair.plain.cells[cell] =
+                (uint8_t)(random_below(4) ? 0 : random_below(rule.dying_states + 2U));
+        upload(&pair);
+
+        struct life_stroke stroke = { .radius = random_below(1200) / 101.0, .density = i % 4 > 0 };
+        stroke.from_x = random_between(-40, 120);
+        stroke.from_y = random_between(-40, 80);
+        stroke.x = i % 5 < 2 ? stroke.from_x : random_between(-40, 120);
+        stroke.y = i % 5 % 2 ? stroke.from_y : random_between(-40, 80);
+        stroke.bounds =
+            (struct rectangle){ random_between(-60, 10), random_between(-60, 10), 150, 110 };
+        life_draw_stroke(queue, pair.life, &stroke);
+        if (draw_plainly(&pair.plain, &stroke))
+            expect_alike(&pair);
+        pair_destroy(&pair);
+    }
+}
+
+/* Every cell survives under this rule, so the stroke must be whole in the next generation. */
+static void stroke_between_slices(struct queue *queue)
+{
+    enum { SIDE = 256 };
+    for (uint16_t dying = 0; dying <= 2; dying += 2) {
+        struct pair pair =
+            pair_create(queue, (struct plain_board){ SIDE, SIDE, { 0, 0x1ff, dying }, true, NULL });
+        struct life_stroke stroke = { 9, -20, 200, 220, 4.3, { 0, -30, SIDE, SIDE }, 0, 1 };
+        pair.life->slice_rows = SIDE / 2.0;
+        life_advance(queue, pair.life, 1);
+        life_draw_stroke(queue, pair.life, &stroke);
+        EXPECT(pair.life->pending_rows == SIDE / 2, "%d rows are done", pair.life->pending_rows);
+        draw_plainly(&pair.plain, &stroke);
+        expect_alike(&pair);
+        run_to(queue, pair.life, ++pair.generation);
+        expect_alike(&pair);
+        pair_destroy(&pair);
+    }
+}
+
 const struct check life_checks[] = {
     { "Life at awkward sizes", awkward_sizes },
     { "Life under random rules", random_rules },
@@ -423,5 +501,7 @@ const struct check life_checks[] = {
     { "Life's known boards", known_boards },
     { "soups keep to their density and region", soups },
     { "a seed gives one soup", soup_of_a_seed },
+    { "a stroke brings its cells to life", strokes },
+    { "a stroke outlasts a sliced generation", stroke_between_slices },
     { 0 },
 };

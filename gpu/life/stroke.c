@@ -1,0 +1,62 @@
+/* Draws strokes on a Life board, round the seams of a torus. */
+#include <stdlib.h>
+
+#include "gpu/kernels/stroke.h"
+#include "gpu/life/board.h"
+
+static struct rectangle overlap(struct rectangle a, struct rectangle b)
+{
+    int x = MAX(a.x, b.x), y = MAX(a.y, b.y);
+    return (struct rectangle){ x, y, MIN(a.x + a.width, b.x + b.width) - x,
+                               MIN(a.y + a.height, b.y + b.height) - y };
+}
+
+/* Draws the part of a stroke that falls on the copy of the board whose corner is at `left`, `top`.
+ */
+static void draw_part(struct queue *queue, const struct life *life, struct stroke_pass pass,
+                      int left, int top)
+{
+    struct rectangle *region = &pass.soup.region;
+    *region =
+        overlap(*region, (struct rectangle){ left, top, life->grid.width, life->grid.height });
+    if (region->width <= 0)
+        return;
+    region->x -= left;
+    region->y -= top;
+    pass.x -= left;
+    pass.y -= top;
+    KERNEL_RUN(stroke, queue, &pass, region->height, 1);
+
+    /* Starting a sliced generation again would halt a large board for as long as a finger moves.
+     * The rows that are already done get the stroke as it is, and so it starts later there. */
+    pass.soup.board = life->next;
+    KERNEL_RUN(stroke, queue, &pass, MIN(region->height, life->pending_rows - region->y), 1);
+}
+
+void life_draw_stroke(struct queue *queue, struct life *life, const struct life_stroke *stroke)
+{
+    bool downwards = stroke->from_y <= stroke->y;
+    int dx = stroke->x - stroke->from_x, dy = stroke->y - stroke->from_y;
+    int margin = (int)stroke->radius;
+    struct rectangle box = { MIN(stroke->from_x, stroke->x) - margin,
+                             MIN(stroke->from_y, stroke->y) - margin, abs(dx) + 2 * margin + 1,
+                             abs(dy) + 2 * margin + 1 };
+    box = overlap(box, stroke->bounds);
+    struct stroke_pass pass = {
+        .soup = { life->now, life->grid.words, box, .key = soup_mix(stroke->seed),
+                  .density = (uint32_t)lround(stroke->density * (1 << SOUP_DENSITY_BITS)) },
+        .x = downwards ? stroke->from_x : stroke->x,
+        .y = downwards ? stroke->from_y : stroke->y,
+        .dx = downwards ? dx : -dx,
+        .dy = abs(dy),
+        .radius = MAX((float)stroke->radius, STROKE_CORE_RADIUS),
+    };
+    if (!life->grid.torus) {
+        draw_part(queue, life, pass, 0, 0);
+        return;
+    }
+    int width = life->grid.width, height = life->grid.height;
+    for (int top = box.y - wrap(box.y, height); top < box.y + box.height; top += height)
+        for (int left = box.x - wrap(box.x, width); left < box.x + box.width; left += width)
+            draw_part(queue, life, pass, left, top);
+}
