@@ -4,6 +4,7 @@
 #include "daemon/control/listener.h"
 #include "daemon/health/gpu_probe.h"
 #include "daemon/health/watchdog.h"
+#include "daemon/input/server.h"
 #include "daemon/jobs/job_queue.h"
 #include "daemon/stream/stream_manager.h"
 
@@ -22,6 +23,7 @@ struct daemon {
     sd_event *loop;
     struct work_queue tasks; /* what other threads hand to the event loop */
     struct listener listener;
+    struct input_server input;
 
     struct backend *backend;
     struct error fallback; /* why "auto" is on the CPU; otherwise empty */
@@ -69,5 +71,6 @@ static inline const char *daemon_problem(const struct daemon *daemon)
 {
     const char *of_streams = daemon->manager.list.problem.text;
     const char *of_socket = daemon->listener.problem.text;
-    return *of_streams ? of_streams : *of_socket ? of_socket : NULL;
+    const char *of_input = daemon->input.problem.text;
+    return *of_streams ? of_streams : *of_socket ? of_socket : *of_input ? of_input : NULL;
 }

@@ -139,6 +139,9 @@ static void on_streams_started(struct task *task)
             (struct server){ daemon->loop, &daemon->budget, service_dispatch, .context = daemon },
             &outcome->err);
     if (outcome->result == 0)
+        outcome->result =
+            input_server_start(&daemon->input, daemon->loop, &daemon->manager.list, &outcome->err);
+    if (outcome->result == 0)
         announce(daemon);
     else
         sd_event_exit(daemon->loop, 0);
@@ -193,6 +196,7 @@ static void daemon_close(struct daemon *daemon)
 {
     daemon->stopping = true;
     subscribers_close(daemon);
+    input_server_stop(&daemon->input);
     gpu_probe_stop(&daemon->gpu_probe);
     stream_manager_store(&daemon->manager); /* Before a job that has hung can prevent it. */
     job_queue_stop(&daemon->job_queue);

@@ -50,7 +50,8 @@ struct shimmer_ring {
     int64_t heartbeat_ns; /* CLOCK_MONOTONIC */
     uint32_t millifps;    /* frames in 1000 seconds */
     uint32_t index;       /* the stream's place in the configuration */
-    uint8_t reserved_live[88];
+    uint32_t touch;       /* 1 if the stream takes touches, else 0 */
+    uint8_t reserved_live[84];
 
     struct shimmer_slot slots[SHIMMER_RING_SLOTS];
 };

@@ -1,4 +1,4 @@
-/* libshimmer: read the frames that shimmerd publishes.
+/* libshimmer: read the frames that shimmerd publishes, and send it visitors' touches.
  *
  * A reader maps a stream's ring read-only, so it needs no socket and can never delay the daemon.
  * It outlives the daemon too: after a restart or a resize it finds the new ring by itself.
@@ -54,7 +54,8 @@ struct shimmer_stream {
     double fps;
     uint64_t frames; /* published in this ring */
     uint64_t missed; /* frame deadlines that passed with no frame */
-    uint64_t reserved[8];
+    uint64_t touch;  /* 1 if the stream has touch = true, else 0 */
+    uint64_t reserved[7];
 };
 
 struct shimmer_frame {
@@ -114,6 +115,42 @@ int shimmer_describe(struct shimmer_reader *reader, struct shimmer_stream *strea
  * frame. It is not in release 0.2.0. */
 enum shimmer_cause shimmer_explain(const struct shimmer_reader *reader, int error, char *text,
                                    size_t size);
+
+/* Input, for streams with touch = true. None of this is in release 0.2.0.
+ *
+ * Whoever may read a stream may touch it. No call blocks or raises SIGPIPE, and an input finds a
+ * restarted daemon by itself. An input belongs to one thread at a time. Places are fractions of the
+ * frame, with 0, 0 at the top left; one outside the frame counts as its nearest edge. */
+struct shimmer_input;
+
+/* As shimmer_open(): the daemon need not run yet, and a `stream` of NULL means the first. */
+int shimmer_input_open(const char *instance, const char *stream, struct shimmer_input **input);
+
+/* Lifts the input's fingers, and frees it. Accepts NULL. */
+void shimmer_input_close(struct shimmer_input *input);
+
+/* Lands a finger, or moves one that is down. `finger` is any number, and is private to this input.
+ * A stream takes ten fingers from all its inputs together, and ignores more. A finger that is not
+ * mentioned for ten seconds is lifted, and lands again at its next call. After a failure the input
+ * can still be used.
+ *
+ * -ECONNREFUSED  no daemon is running as this instance
+ * -ENODEV        the daemon has no such stream
+ * -ENOTSUP       the stream has touch = false
+ * -EACCES        the caller is not in the ring's group
+ * -EAGAIN        the daemon is behind, so this event was dropped
+ * -EDOM          a number is not finite */
+int shimmer_touch(struct shimmer_input *input, uint32_t finger, double x, double y);
+
+/* Whatever this returns, the finger is no longer down. */
+int shimmer_lift(struct shimmer_input *input, uint32_t finger);
+
+/* Turns a mouse wheel at a place. A positive number zooms in. Fails as shimmer_touch() does. */
+int shimmer_wheel(struct shimmer_input *input, double x, double y, double notches);
+
+/* As shimmer_explain(), for a failure of one of the functions above. After a failure of
+ * shimmer_input_open(), pass an `input` of NULL. */
+void shimmer_input_explain(const struct shimmer_input *input, int error, char *text, size_t size);
 
 #ifdef __cplusplus
 }

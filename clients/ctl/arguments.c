@@ -7,7 +7,6 @@
 #include "clients/ctl/commands.h"
 #include "clients/ctl/help.h"
 #include "common/cli.h"
-#include "common/schema/methods.h"
 #include "common/text.h"
 
 enum { OWN_FLAGS = 4, FIELD_FLAGS_MAX = 256, TIMEOUT_SECONDS_MAX = 86400 };
@@ -149,7 +148,7 @@ int invocation_fill_parameters(struct invocation *invocation, struct error *err)
     const char *field;
     json_t *text;
     json_object_foreach(invocation->typed, field, text) {
-        const struct param *param = params_find(method_fields(invocation->command->method), field);
+        const struct param *param = params_find(command_fields(invocation->command), field);
         enum file_use use = param ? param_type_info(param)->file : FILE_NEVER;
         if (request_set(request, request->parameters, field, use, json_string_value(text), err) < 0)
             return -EIO;

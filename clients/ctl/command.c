@@ -6,12 +6,17 @@
 #include "common/schema/methods.h"
 #include "common/text.h"
 
+const struct param *command_fields(const struct command *command)
+{
+    return command->method ? method_fields(command->method) : command->own_fields;
+}
+
 const struct param *command_operand(const struct command *command, int index)
 {
     for (int i = 0; i < OPERANDS_MAX && command->operands[i]; i++) {
-        const struct param *param =
-            params_find(method_fields(command->method), command->operands[i]);
-        if (i == index || param_type_info(param)->kind == VALUE_OBJECT)
+        const struct param *param = params_find(command_fields(command), command->operands[i]);
+        if (i == index || param_type_info(param)->kind == VALUE_OBJECT ||
+            (command->repeats_operand && i == OPERANDS_MAX - 1))
             return param;
     }
     return NULL;
@@ -27,7 +32,7 @@ static bool is_flag(const struct command *command, const struct param *param)
 
 const struct param *command_flag_at(const struct command *command, size_t index)
 {
-    const struct param *const tables[] = { method_fields(command->method), command->own_flags };
+    const struct param *const tables[] = { command_fields(command), command->own_flags };
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const struct param *param = tables[i]; param && param->name; param++)
             if (is_flag(command, param) && index-- == 0)

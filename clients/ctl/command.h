@@ -12,8 +12,10 @@ struct command {
     /* The fields that are typed as operands, in order. The method's other fields are flags. A
      * field that is an object takes all the remaining operands, which `prepare` must read. */
     const char *operands[OPERANDS_MAX];
-    const struct param *own_flags; /* that are not fields of the method; or NULL */
-    unsigned formats;              /* the bits of enum format that -o may name */
+    bool repeats_operand;           /* the last may be given many times, and `run` reads them */
+    const struct param *own_fields; /* for a command that calls no method; otherwise NULL */
+    const struct param *own_flags;  /* that are not fields of the method; or NULL */
+    unsigned formats;               /* the bits of enum format that -o may name */
     bool needs_output;
     bool is_job;        /* so progress is asked for, and shown */
     bool exact_numbers; /* --json does not round them, since they may be sent back */
@@ -34,7 +36,11 @@ struct command {
     void (*warn)(const struct reply *reply);
 };
 
-/* The row of an operand, or NULL past the last. An object is returned for every later index. */
+/* The rows of the command's method, or else its own. */
+const struct param *command_fields(const struct command *command);
+
+/* The row of an operand, or NULL past the last. One that takes all the remaining operands is
+ * returned for every later index. */
 const struct param *command_operand(const struct command *command, int index);
 
 /* The row of a flag, or NULL past the last. */

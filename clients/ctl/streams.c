@@ -28,6 +28,8 @@ static void print_streams(const json_t *streams)
         const char *showing = text_field(stream, "showing");
         if (*showing && strcmp(showing, text_field(stream, "scene")) != 0)
             printf(" of %s", showing);
+        if (json_is_true(json_object_get(stream, "playing")))
+            printf("  (a visitor is playing; fingers down: %lld)", whole_field(stream, "fingers"));
         puts(json_is_true(json_object_get(stream, "staged")) ? "  (by a staged copy)" : "");
     }
 }

@@ -98,6 +98,7 @@ void shimmer_mapping_describe(const struct mapping *mapping, struct shimmer_stre
         .fps = __atomic_load_n(&ring->millifps, __ATOMIC_RELAXED) / 1e3,
         .frames = __atomic_load_n(&ring->frames, __ATOMIC_RELAXED),
         .missed = __atomic_load_n(&ring->missed, __ATOMIC_RELAXED),
+        .touch = __atomic_load_n(&ring->touch, __ATOMIC_RELAXED),
     };
     memcpy(stream->backend, mapping->checked.backend, sizeof stream->backend - 1);
 }

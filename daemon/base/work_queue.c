@@ -27,6 +27,11 @@ void work_queue_post(struct work_queue *queue, struct task *task)
     while (!__atomic_compare_exchange_n(&queue->posted, &task->next, task, true, __ATOMIC_RELEASE,
                                         __ATOMIC_RELAXED))
         continue;
+    work_queue_wake(queue);
+}
+
+void work_queue_wake(struct work_queue *queue)
+{
     eventfd_write(queue->wake_fd, 1);
 }
 

@@ -30,6 +30,9 @@ void work_queue_finish(struct work_queue *queue);
 
 void work_queue_post(struct work_queue *queue, struct task *task);
 
+/* Ends the owner's wait, with no task for it. */
+void work_queue_wake(struct work_queue *queue);
+
 /* Has the serving thread call `function`, and blocks until it has returned. */
 void work_queue_call(struct work_queue *queue, void (*function)(void *argument), void *argument);
 

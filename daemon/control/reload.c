@@ -18,6 +18,7 @@ static void on_reloaded(struct task *task)
     struct reloads *reloads = &daemon->reloads;
     struct outcome *outcome = &reload->command.outcome;
     reloads->refusal = outcome->result < 0 ? outcome->err : (struct error){ 0 };
+    input_server_update(&daemon->input);
     if (!daemon->stopping)
         status_report(daemon);
     subscribers_notify(daemon);

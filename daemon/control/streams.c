@@ -59,6 +59,7 @@ struct pending_command {
 static void on_done(struct task *task)
 {
     struct pending_command *pending = CONTAINER_OF(task, struct pending_command, command.done);
+    input_server_update(&pending->daemon->input);
     subscribers_notify(pending->daemon);
     call_answer(pending->call, &pending->command.outcome);
     free(pending);

@@ -40,6 +40,7 @@ static int on_check(sd_event_source *timer, UNUSED uint64_t now_us, void *contex
         watchdog_check_gpu(&daemon->watchdog, &daemon->manager.list, daemon->job_queue.queue);
     if (daemon->ready) {
         watchdog_check_streams(&daemon->watchdog, &daemon->manager.list);
+        input_server_update(&daemon->input);
         if (++daemon->checks % CHECKS_A_REPORT == 0)
             status_report(daemon);
         daemon->restarting = check_restart(daemon);

@@ -1,4 +1,5 @@
-/* Scenes in turn, each fading into the next. An item that is out of view stands still. */
+/* Scenes in turn, each fading into the next. An item that is out of view stands still, and the
+ * list waits while a visitor is playing. */
 #include <strings.h>
 
 #include "daemon/scenes/scene_instance.h"
@@ -27,6 +28,7 @@ struct playlist_state {
     size_t current, outgoing;       /* the same unless one is fading into the other */
     double turn_seconds;            /* since the current item began to fade in */
     size_t skips;                   /* that were asked for, and are still to be made */
+    bool skipped;                   /* the current item's turn began with a skip */
 };
 
 static int parse_items(const struct param *param, const char *text, void *field, struct error *err)
@@ -183,30 +185,57 @@ static bool is_fading(const struct playlist_state *state)
 }
 
 /* A skip speeds up any fade that is under way and waits for it, so the picture never jumps. */
-static void advance(struct playlist_state *state, double elapsed)
+static void advance(struct playlist_state *state, double elapsed, bool playing)
 {
     enum { SKIP_SPEED = 8 };
     const struct items *items = &state->settings->items;
-    state->turn_seconds += state->skips ? SKIP_SPEED * elapsed : elapsed;
+    if (state->skips)
+        state->turn_seconds += SKIP_SPEED * elapsed;
+    else if (!playing || is_fading(state))
+        state->turn_seconds += elapsed;
     if (is_fading(state))
         return;
     state->outgoing = state->current;
     double overdue = state->turn_seconds - items->seconds[state->current];
-    if (overdue < 0 && !state->skips)
+    if ((overdue < 0 || playing) && !state->skips)
         return;
+    state->skipped = state->skips > 0;
     state->skips -= state->skips > 0;
     state->current = (state->current + 1) % items->count;
     state->turn_seconds = CLAMP(overdue, 0, elapsed);
 }
 
+/* A visitor who arrives in the first half of a fade has touched the item that was leaving, so the
+ * fade runs back from the same mixture. An operator's skip is not undone. */
+static void turn_back_for_visitor(struct playlist_state *state)
+{
+    if (!is_fading(state) || state->skipped || state->skips)
+        return;
+    double share = state->turn_seconds / fade_seconds(state);
+    if (share >= 0.5)
+        return;
+    SWAP(state->current, state->outgoing);
+    state->turn_seconds = (1 - share) * fade_seconds(state);
+}
+
 static void playlist_step(void *context, const struct moment *moment, struct queue *queue)
 {
     struct playlist_state *state = context;
+    size_t earlier = state->current;
+    if (moment->elapsed > 0 && moment->touches.playing)
+        turn_back_for_visitor(state);
     if (moment->elapsed > 0)
-        advance(state, moment->elapsed);
+        advance(state, moment->elapsed, moment->touches.playing);
+
+    struct moment own = *moment;
+    own.touches = (struct touches){ 0 };
     if (is_fading(state))
-        scene_instance_step(&state->items[state->outgoing], moment, queue);
-    scene_instance_step(&state->items[state->current], moment, queue);
+        scene_instance_step(&state->items[state->outgoing], &own, queue);
+    /* To an item whose turn begins, every finger is new. */
+    own.touches = moment->touches;
+    for (int i = 0; i < own.touches.count; i++)
+        own.touches.fingers[i].landed |= state->current != earlier;
+    scene_instance_step(&state->items[state->current], &own, queue);
 }
 
 /* No item is a playlist, so each is one layer. */

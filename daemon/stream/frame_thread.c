@@ -19,11 +19,14 @@ struct frame_thread {
     struct texture *capture;          /* to draw the next frame by way of, or NULL */
 
     struct frame_clock clock;
-    struct moment latest; /* of the newest frame, with no time elapsed */
+    struct moment latest; /* of the newest frame, with no time elapsed and no fingers */
     bool paused, closed, saving;
     bool resumed; /* it has been paused since the scene last moved */
     bool moving;  /* the clock is running */
     time_t hours_checked;
+
+    struct touch_queue touches;
+    bool has_visitor; /* atomic */
 
     uint32_t timings_ns[TIMINGS]; /* atomic; of the latest frames */
     size_t timing_count;          /* atomic */
@@ -104,15 +107,42 @@ static enum shimmer_state state_of(const struct frame_thread *thread)
     return thread->closed ? SHIMMER_CLOSED : thread->paused ? SHIMMER_PAUSED : SHIMMER_RUNNING;
 }
 
+static bool takes_touches(const struct frame_thread *thread)
+{
+    return state_of(thread) == SHIMMER_RUNNING && thread->renderer->config->touch;
+}
+
+/* A scene that is at rest is stepped from a visitor's first touch until the idle time is over. */
 static bool scene_is_playing(const struct frame_thread *thread)
 {
     return state_of(thread) == SHIMMER_RUNNING &&
-           !scene_instance_is_at_rest(&thread->renderer->scene);
+           (!scene_instance_is_at_rest(&thread->renderer->scene) || thread->has_visitor ||
+            (takes_touches(thread) && !touch_queue_is_empty(&thread->touches)));
 }
 
 static struct moment moment_of(const struct frame_clock *clock)
 {
     return (struct moment){ .tick = clock->tick, .fps = clock->millifps / 1e3 };
+}
+
+static struct touches take_touches(struct frame_thread *thread)
+{
+    struct touches touches = { 0 };
+    if (takes_touches(thread))
+        touches =
+            touch_queue_take(&thread->touches, monotonic_ns(), thread->renderer->config->idle);
+    thread->latest.touches.playing = touches.playing;
+    __atomic_store_n(&thread->has_visitor, touches.playing, __ATOMIC_RELAXED);
+    return touches;
+}
+
+/* What is done to a stream that is paused or closed must not happen when it runs again. */
+static void discard_unwanted_touches(struct frame_thread *thread)
+{
+    if (takes_touches(thread))
+        return;
+    touch_queue_discard(&thread->touches);
+    __atomic_store_n(&thread->has_visitor, false, __ATOMIC_RELAXED);
 }
 
 static void publish_due_frame(struct frame_thread *thread)
@@ -125,6 +155,7 @@ static void publish_due_frame(struct frame_thread *thread)
         moment = thread->latest = moment_of(&thread->clock);
         moment.elapsed = (double)(missed + 1) / moment.fps;
         moment.resumed = thread->resumed;
+        moment.touches = take_touches(thread);
         thread->resumed = false;
     }
     publish(thread, moment);
@@ -133,6 +164,7 @@ static void publish_due_frame(struct frame_thread *thread)
 /* The state is published first, so that a reader which has a black frame also knows why. */
 static void publish_with_state(struct frame_thread *thread, bool closed)
 {
+    discard_unwanted_touches(thread);
     thread->closed = closed;
     if (closed)
         end_overlay(thread);
@@ -176,6 +208,7 @@ static int64_t poll_frames(struct worker *worker)
     if (!thread->renderer)
         return NO_DEADLINE;
     follow_opening_hours(thread);
+    discard_unwanted_touches(thread);
     start_or_stop_clock(thread);
 
     int64_t now_ns = monotonic_ns();
@@ -232,8 +265,11 @@ static void commit(void *argument)
     uint32_t millifps = stream_config_millifps(new->config);
     if (!same_scene || millifps != thread->clock.millifps)
         frame_clock_start(&thread->clock, millifps, instant_now());
-    if (!same_scene)
+    if (!same_scene) {
         thread->latest = moment_of(&thread->clock);
+        touch_queue_discard(&thread->touches);
+    }
+    ring_set_touch(new->ring, new->config->touch);
     ring_set_fps(new->ring, millifps);
     publish_with_state(thread, !hours_include(&new->config->hours, time(NULL)));
 }
@@ -248,6 +284,8 @@ static void set_paused(void *argument)
     const struct request *request = argument;
     struct frame_thread *thread = request->thread;
     thread->resumed |= thread->paused;
+    if (thread->paused)
+        touch_queue_discard(&thread->touches);
     thread->paused = request->flag;
     if (thread->renderer)
         ring_set_state(thread->renderer->ring, state_of(thread));
@@ -357,6 +395,21 @@ void frame_thread_destroy(struct frame_thread *thread)
 {
     queue_destroy(thread->queue);
     free(thread);
+}
+
+struct touch_queue *frame_thread_touches(struct frame_thread *thread)
+{
+    return &thread->touches;
+}
+
+void frame_thread_wake(struct frame_thread *thread)
+{
+    work_queue_wake(&thread->worker.tasks);
+}
+
+bool frame_thread_has_visitor(const struct frame_thread *thread)
+{
+    return __atomic_load_n(&thread->has_visitor, __ATOMIC_RELAXED);
 }
 
 static int compare_timings(const void *a, const void *b)

@@ -3,6 +3,7 @@
  * waits for another of the daemon's threads. */
 #pragma once
 
+#include "daemon/input/touch_queue.h"
 #include "daemon/stream/overlay.h"
 
 struct frame_thread;
@@ -42,6 +43,14 @@ bool frame_thread_capture(struct frame_thread *thread, struct texture *texture,
                           struct shimmer_slot *slot);
 
 /* Any thread may call these. */
+
+/* The event loop fills this queue. After a landing it wakes the thread, whose scene may be at rest.
+ */
+struct touch_queue *frame_thread_touches(struct frame_thread *thread);
+void frame_thread_wake(struct frame_thread *thread);
+
+/* Whether the latest frame had `touches.playing` set. */
+bool frame_thread_has_visitor(const struct frame_thread *thread);
 
 /* The median time taken by the latest frames. */
 double frame_thread_frame_ms(const struct frame_thread *thread);

@@ -245,6 +245,11 @@ void ring_set_fps(struct ring *ring, uint32_t millifps)
     __atomic_store_n(&ring->header->millifps, millifps, __ATOMIC_RELAXED);
 }
 
+void ring_set_touch(struct ring *ring, bool touch)
+{
+    __atomic_store_n(&ring->header->touch, touch, __ATOMIC_RELAXED);
+}
+
 void ring_add_missed(struct ring *ring, uint64_t missed)
 {
     __atomic_fetch_add(&ring->header->missed, missed, __ATOMIC_RELAXED);

@@ -46,6 +46,7 @@ void ring_beat(struct ring *ring);
 void ring_set_state(struct ring *ring, enum shimmer_state state);
 void ring_set_index(struct ring *ring, uint32_t index);
 void ring_set_fps(struct ring *ring, uint32_t millifps);
+void ring_set_touch(struct ring *ring, bool touch);
 void ring_add_missed(struct ring *ring, uint64_t missed);
 
 /* From any thread. */

@@ -36,12 +36,14 @@ json_t *stream_describe(const struct stream *stream)
     while (!ring_peek(renderer->ring, &slot, NULL))
         continue;
     return json_pack(
-        "{ss ss ss ss sI sI sf sI sI sf sf sb}", "name", stream->name.text, "scene",
+        "{ss ss ss ss sI sI sf sI sI sf sf sb sb si sb}", "name", stream->name.text, "scene",
         config->scene->name, "showing", slot.scene, "state", states[ring_state(renderer->ring)],
         "width", (json_int_t)config->width, "height", (json_int_t)config->height, "fps",
         stream_config_millifps(config) / 1e3, "frames", (json_int_t)slot.frame, "missed",
         (json_int_t)ring_missed(renderer->ring), "frame_ms", frame_thread_frame_ms(stream->thread),
-        "step", slot.step, "staged", target_is_staged(renderer->target));
+        "step", slot.step, "staged", target_is_staged(renderer->target), "touch", config->touch,
+        "fingers", touch_queue_count(frame_thread_touches(stream->thread), NULL), "playing",
+        frame_thread_has_visitor(stream->thread));
 }
 
 int stream_create(struct stream_list *list, const struct name *name, struct stream **out,

@@ -15,6 +15,10 @@ const struct param stream_params[] = {
     { PARAM(struct stream_config, fps, real), "60", "frames a second", 0.01, 1000 },
     { PARAM(struct stream_config, hours, hours), .help = "the opening hours, in local time",
       .default_help = "always open" },
+    { PARAM(struct stream_config, touch, switch), "false",
+      "whether visitors' touches reach the scene" },
+    { PARAM(struct stream_config, idle, duration), "30s",
+      "how long after the last touch the scene returns to its own show", 0.1, 86400 },
     { 0 },
 };
 

@@ -14,6 +14,8 @@ struct stream_config {
     int64_t width, height;
     double fps;
     struct hours hours;
+    bool touch;
+    double idle;
     void *settings; /* the scene's */
 };
 

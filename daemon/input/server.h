@@ -1,0 +1,37 @@
+/* Receives visitors' input on the event loop, and passes it to the streams. Its socket exists only
+ * while some stream has touch = true. */
+#pragma once
+
+#include <systemd/sd-event.h>
+
+#include "daemon/input/socket_file.h"
+#include "daemon/stream/stream.h"
+
+enum { INPUT_CLIENTS_MAX = 64 };
+
+struct input_client {
+    int fd; /* -1 if this entry is free */
+    int64_t heard_ns;
+};
+
+struct input_server {
+    struct stream_list *list; /* NULL until the server has started */
+    struct socket_file socket;
+    struct error problem; /* why the socket cannot be opened; otherwise empty */
+    struct input_client clients[INPUT_CLIENTS_MAX];
+
+    /* All the descriptors are watched through this one, so that they can be paused together. */
+    int epoll_fd;
+    sd_event_source *source, *pause_timer;
+    int work; /* in messages, since the last pause */
+};
+
+/* The server starts as zeros, and must be stopped whether or not this succeeds. */
+int input_server_start(struct input_server *server, sd_event *loop, struct stream_list *list,
+                       struct error *err);
+
+/* Opens, closes or puts back the socket as the streams need it, and lifts fingers that have timed
+ * out. Call it after a change of settings, and several times a second. */
+void input_server_update(struct input_server *server);
+
+void input_server_stop(struct input_server *server);
