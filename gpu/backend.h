@@ -265,7 +265,17 @@ struct life_camera {
 };
 
 /* The camera that the view's framing comes to, once it is aligned with the pixels. */
-struct life_camera life_view_home(const struct life_view *view);
+struct life_camera life_framing_camera(const struct life_framing *framing, struct size board);
+
+/* Before a view's first frame: gives it the memory to follow any camera, which is so many bytes in
+ * place of its own. If memory runs out, the result is false and the view can only be destroyed. */
+bool life_view_allow_camera(struct queue *queue, struct life_view *view);
+size_t life_view_camera_bytes(const struct life_framing *framing, struct size board);
+
+/* From its next frame on, such a view shows what the camera sees, or with NULL its own framing.
+ * Trails stay on their cells. The camera must not look past a dead edge, except that a board which
+ * is smaller than the frame lies in the middle of it. */
+void life_view_set_camera(struct life_view *view, const struct life_camera *camera);
 
 /* `elapsed` is the time since the last frame and `trail` how long a dead cell takes to fade, in
  * seconds. With no trail, a colour depends on nothing but the present state. */

@@ -74,8 +74,8 @@ double brush_add(struct brush *brush, const struct finger *finger, const struct 
     queue_stroke(brush, &stroke);
 
     double width = MAX(2 * stroke.radius, 1);
-    return (length + (finger->landed ? width : 0)) * width * cell * cell / frame.width /
-           frame.height;
+    double born = (length + (finger->landed ? width : 0)) * (1.5 + DENSITY * (width - 1));
+    return born * cell * cell / frame.width / frame.height;
 }
 
 void brush_draw(struct queue *queue, struct brush *brush, struct life *life)

@@ -15,7 +15,7 @@ struct brush {
 };
 
 /* Adds the stroke that a finger has made since the last frame. Returns about what share of the
- * frame it covers, which is 0 if the finger has stayed on its cell. */
+ * frame it brings to life, which is 0 if the finger has stayed on its cell. */
 double brush_add(struct brush *brush, const struct finger *finger, const struct life_camera *camera,
                  struct size frame, struct size board);
 

@@ -2,10 +2,11 @@
 #include "daemon/scenes/life.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "common/clock.h"
 #include "daemon/life/board_state.h"
-#include "daemon/life/brush.h"
+#include "daemon/life/interaction.h"
 #include "daemon/life/reseeder.h"
 #include "daemon/render/palette.h"
 #include "daemon/stream/stream_config.h"
@@ -29,6 +30,8 @@ struct life_settings {
 struct life_state {
     const struct life_settings *settings;
     struct colormap *colormap;
+    struct interaction *interaction; /* only if the stream takes touches */
+    struct reservation interaction_memory;
 
     /* create() leaves each of these NULL if adopt() can take it from the previous state. */
     struct life *life;
@@ -37,7 +40,6 @@ struct life_state {
 
     bool keeps_cells; /* of the previous state */
     struct reseeder reseeder;
-    struct brush brush;
     double owed_generations;
     double undrawn_seconds; /* by which the trail has yet to fade */
 };
@@ -184,9 +186,13 @@ static bool create_objects(struct life_state *state, const struct life_state *pr
     }
 
     struct life *life = keeps_board ? previous->life : state->life;
-    bool keeps_view = keeps_board && frames_alike(&previous->settings->framing, &settings->framing);
-    if (!keeps_view && !(state->view = life_view_create(queue, life, &settings->framing)))
-        return false;
+    bool keeps_view = keeps_board && !state->interaction == !previous->interaction &&
+                      frames_alike(&previous->settings->framing, &settings->framing);
+    if (!keeps_view) {
+        state->view = life_view_create(queue, life, &settings->framing);
+        if (!state->view || (state->interaction && !life_view_allow_camera(queue, state->view)))
+            return false;
+    }
     if (!settings->reseed || (keeps_board && previous->change_counter))
         return true;
     state->change_counter = life_change_counter_create(queue, life);
@@ -199,6 +205,35 @@ static void start_reseeder(struct life_state *state)
                    state->settings->speed);
 }
 
+/* Whether random cells can turn on and off more than three times a second. A trail smooths that
+ * over, unless it is short, or the rule itself takes cells through cycles. */
+static bool cells_flash(const struct life_settings *settings)
+{
+    struct life_rule rule = settings->config.rule.counts;
+    return settings->speed > 6 && (settings->trail < 1 || rule.dying_states || rule.birth & 1);
+}
+
+static int create_interaction(struct life_state *state, const struct scene_env *env,
+                              struct error *err)
+{
+    const struct life_settings *settings = state->settings;
+    const struct life_framing *framing = &settings->framing;
+    struct size board = settings->config.board;
+    state->interaction_memory.account = env->account;
+    int r = reservation_resize(&state->interaction_memory, life_view_camera_bytes(framing, board),
+                               "zooming by touch", err);
+    if (r < 0)
+        return r;
+    struct interaction *interaction = state->interaction = calloc(1, sizeof *interaction);
+    if (!interaction)
+        return FAIL_MEMORY(err);
+    interaction->limits = (struct board_camera_limits){ life_framing_camera(framing, board),
+                                                        env->size, board, framing->torus };
+    interaction->cells_flash = cells_flash(settings);
+    dimmed_palette_init(&interaction->palette, &settings->palette);
+    return 0;
+}
+
 static int life_scene_create(void *context, const void *values, const struct scene_env *env,
                              struct error *err)
 {
@@ -207,6 +242,9 @@ static int life_scene_create(void *context, const void *values, const struct sce
     state->settings = settings;
     /* Starting half-way keeps rounding from shifting a generation by a frame. */
     state->owed_generations = 0.5;
+    int r = env->touch ? create_interaction(state, env, err) : 0;
+    if (r < 0)
+        return r;
     state->colormap = colormap_create(env->queue);
     if (!state->colormap || !create_objects(state, env->previous, env->queue))
         return FAIL(err, -ENOMEM, "out of memory for a board of %dx%d; choose a smaller one",
@@ -224,11 +262,15 @@ static void life_scene_destroy(void *context)
     life_view_destroy(state->view);
     life_destroy(state->life);
     colormap_destroy(state->colormap);
+    free(state->interaction);
+    reservation_shrink(&state->interaction_memory, 0);
 }
 
 static void life_adopt(void *context, void *previous_context)
 {
     struct life_state *state = context, *previous = previous_context;
+    if (state->interaction && previous->interaction)
+        interaction_adopt(state->interaction, previous->interaction, state->keeps_cells);
     if (!state->keeps_cells)
         return;
     if (state->life) {
@@ -244,7 +286,6 @@ static void life_adopt(void *context, void *previous_context)
         SWAP(state->change_counter, previous->change_counter);
     state->owed_generations = previous->owed_generations;
     state->reseeder = previous->reseeder;
-    state->brush = previous->brush;
     start_reseeder(state);
 }
 
@@ -280,21 +321,21 @@ static void life_step(void *context, const struct moment *moment, struct queue *
     const struct life_settings *settings = state->settings;
     state->undrawn_seconds += moment->elapsed;
     state->owed_generations += settings->speed * moment->elapsed;
-    struct size frame = { settings->framing.width, settings->framing.height };
-    struct life_camera camera = life_view_home(state->view);
-    for (int i = 0; i < moment->touches.count; i++)
-        brush_add(&state->brush, &moment->touches.fingers[i], &camera, frame,
-                  settings->config.board);
+    if (state->interaction && moment->elapsed > 0)
+        interaction_step(state->interaction, &moment->touches, moment->elapsed);
     if (moment->elapsed == 0 || moment->saving)
         return;
     run_generations(state, moment, queue);
     /* Strokes come after the generations, so that this frame shows them as they were drawn. */
-    brush_draw(queue, &state->brush, state->life);
+    if (state->interaction)
+        brush_draw(queue, &state->interaction->brush, state->life);
 }
 
 static double life_frame(void *context, const struct frame *frame)
 {
     struct life_state *state = context;
+    if (state->interaction)
+        interaction_show(frame->queue, state->interaction, state->view, state->colormap);
     life_view_draw(state->view, state->undrawn_seconds, state->settings->trail, state->colormap,
                    frame);
     state->undrawn_seconds = 0;

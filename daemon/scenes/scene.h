@@ -53,6 +53,7 @@ struct scene_env {
 
     const struct shown_result *shown; /* or NULL; the scene copies what it needs */
     struct account account;           /* pays for memory that memory_bytes() does not count */
+    bool touch; /* the stream takes touches; if not, nothing need be set aside for them */
 };
 
 /* Only `name`, the two sizes, `params`, create(), destroy(), and either draw() or layers() are

@@ -57,7 +57,8 @@ static int build(const struct stream_env *env, struct renderer *renderer,
         r = scene_instance_init(&renderer->scene, config->scene, config->settings,
                                 running && !options.restart ? &running->scene : NULL,
                                 (struct scene_env){ env->backend, env->queue, size,
-                                                    .shown = options.shown, options.account },
+                                                    .shown = options.shown, options.account,
+                                                    config->touch },
                                 err);
     if (r == 0 && !(renderer->values = stream_config_values(config)))
         r = FAIL_MEMORY(err);

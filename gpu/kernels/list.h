@@ -23,6 +23,8 @@
     X(poster, FRAME, TUNED)        \
     X(trail, FRAME, TUNED)         \
     X(trail_update, GRID, GENERIC) \
+    X(trail_move, GRID, GENERIC)   \
+    X(trail_zoom, FRAME, TUNED)    \
     X(fill_random, GRID, GENERIC)  \
     X(stroke, GRID, GENERIC)       \
     X(life_step, CUSTOM, TUNED)    \

@@ -1,7 +1,7 @@
 /* A view of a Life board: where its cells fall in a frame, and how fast their trails fade. */
 #include <stdlib.h>
 
-#include "gpu/kernels/trail.h"
+#include "gpu/kernels/trail_zoom.h"
 #include "gpu/life/board.h"
 
 enum { GAP_FROM_PIXELS = 5 }; /* smaller cells have no room for a line between them */
@@ -14,8 +14,12 @@ struct life_view {
     const struct life *life;
     struct buffer texels;
     struct life_framing framing;
-    struct trail_layout layout;
+    struct trail_layout layout; /* of the last frame */
     bool drawn;
+
+    struct trail_texel *spare; /* where the texels go when the camera next moves them */
+    struct life_camera camera;
+    bool follows_camera;
 };
 
 static struct trail_axis frame_axis(const struct trail_layout *layout, bool torus, int board_cells,
@@ -33,6 +37,11 @@ static struct trail_axis frame_axis(const struct trail_layout *layout, bool toru
     };
 }
 
+static int gap_pixels(int pitch)
+{
+    return pitch < GAP_FROM_PIXELS ? 0 : DIVIDE_UP(pitch, 8);
+}
+
 /* Returns a view's layout, as yet without memory for its texels. */
 static struct trail_layout lay_out(const struct life_framing *framing, struct size board)
 {
@@ -40,7 +49,7 @@ static struct trail_layout lay_out(const struct life_framing *framing, struct si
     struct trail_layout layout = {
         .span = llround(SPAN_ONE / MIN(framing->cell_pixels, 1)),
         .pitch = pitch,
-        .lit = pitch - (pitch < GAP_FROM_PIXELS ? 0 : DIVIDE_UP(pitch, 8)),
+        .lit = pitch - gap_pixels(pitch),
     };
     bool torus = framing->torus;
     layout.x = frame_axis(&layout, torus, board.width, framing->width, framing->centre_x);
@@ -78,16 +87,117 @@ void life_view_destroy(struct life_view *view)
     free(view);
 }
 
-struct life_camera life_view_home(const struct life_view *view)
+struct life_camera life_framing_camera(const struct life_framing *framing, struct size board)
 {
-    const struct life_framing *framing = &view->framing;
-    struct trail_layout layout = lay_out(framing, life_size(view->life));
+    struct trail_layout layout = lay_out(framing, board);
     double cell = framing->cell_pixels;
     return (struct life_camera){
         layout.x.first_cell + (framing->width / 2.0 - layout.x.origin) / cell,
         layout.y.first_cell + (framing->height / 2.0 - layout.y.origin) / cell,
         cell,
     };
+}
+
+/* A texel is at least a pixel wide, and one may be cut at each edge of the frame. */
+static int most_texels(int board_cells, int frame_pixels)
+{
+    return MIN(board_cells, frame_pixels + 2);
+}
+
+size_t life_view_camera_bytes(const struct life_framing *framing, struct size board)
+{
+    return 2 * sizeof(struct trail_texel) * (size_t)most_texels(board.width, framing->width) *
+           (size_t)most_texels(board.height, framing->height);
+}
+
+bool life_view_allow_camera(struct queue *queue, struct life_view *view)
+{
+    size_t bytes = life_view_camera_bytes(&view->framing, life_size(view->life));
+    struct buffer texels;
+    if (!buffer_init(queue, &texels, bytes, true))
+        return false;
+    queue_wait(queue); /* it may still be clearing the old buffer */
+    buffer_finish(&view->texels);
+    view->texels = texels;
+    view->layout.texels = buffer_address(&view->texels);
+    view->spare = view->layout.texels + bytes / sizeof *view->spare / 2;
+    return true;
+}
+
+void life_view_set_camera(struct life_view *view, const struct life_camera *camera)
+{
+    view->follows_camera = camera != NULL;
+    if (camera)
+        view->camera = *camera;
+}
+
+/* Changes one axis of the framing's layout to what the camera sees, with `block` cells to a texel.
+ * Blocks start at multiples of their size, so that a pan does not change which cells they hold. */
+static struct zoom_axis aim_axis(const struct life_view *view, struct trail_axis *axis, int block,
+                                 int frame_pixels, double centre)
+{
+    bool torus = view->framing.torus;
+    double cell = view->camera.cell_pixels;
+    int cells = axis->board_cells, blocks = MAX(cells / block, 1);
+    int margin = (int)lround(MAX(frame_pixels - cells * cell, 0) / 2);
+    double left = centre + (margin - frame_pixels / 2.0) / cell;
+    int first = (int)floor((torus ? left : MAX(left, 0)) / block);
+    struct zoom_axis zoom = {
+        .from = margin,
+        .to = frame_pixels - margin,
+        .origin = (float)(margin + (first * block - left) * cell),
+    };
+
+    /* A board that the framing shows whole stays so, and keeps the trails that are out of view. */
+    bool whole = block == 1 && axis->texels == cells;
+    int needed = (int)(frame_pixels / (block * cell)) + 2;
+    axis->texels = whole ? cells : MIN(needed, blocks);
+    int start = CLAMP(first, 0, blocks - axis->texels);
+    if (torus)
+        start = whole ? first - wrap(first, cells) : first;
+    axis->first_cell = wrap(start * block, cells);
+    zoom.first = first - start;
+    zoom.period = torus ? axis->texels : 1;
+    return zoom;
+}
+
+/* Changes the framing's layout, which is in the pass, to what the camera sees. */
+static void aim(const struct life_view *view, struct trail_zoom_pass *pass)
+{
+    struct trail_layout *layout = &pass->trail.layout;
+    const struct life_camera *camera = &view->camera;
+    int block = (int)MAX(ceil(1 / camera->cell_pixels - 1e-9), 1);
+    layout->span = (int64_t)block * SPAN_ONE;
+    pass->x = aim_axis(view, &layout->x, block, view->framing.width, camera->x);
+    pass->y = aim_axis(view, &layout->y, block, view->framing.height, camera->y);
+
+    /* The gap is that of a framing at each whole size, and grows smoothly in between. */
+    double pitch = block * camera->cell_pixels;
+    int smaller = gap_pixels((int)pitch), larger = gap_pixels((int)pitch + 1);
+    pass->pitch = (float)pitch;
+    pass->lit = (float)(pitch - smaller - (larger - smaller) * (pitch - floor(pitch)));
+    pass->texels_per_pixel = (float)(1 / pitch);
+}
+
+static bool same_texels(const struct trail_layout *a, const struct trail_layout *b)
+{
+    return a->span == b->span && a->x.first_cell == b->x.first_cell && a->x.texels == b->x.texels &&
+           a->y.first_cell == b->y.first_cell && a->y.texels == b->y.texels;
+}
+
+/* Gives the view the layout of `update`, and gives that layout its texels. */
+static void change_layout(struct queue *queue, struct life_view *view,
+                          struct trail_update_pass *update)
+{
+    struct trail_layout *layout = &update->layout;
+    layout->texels = view->layout.texels;
+    if (view->drawn && !update->plain && !same_texels(layout, &view->layout)) {
+        SWAP(layout->texels, view->spare);
+        struct trail_move_pass move = { *update, view->layout,
+                                        (float)((double)SPAN_ONE / (double)view->layout.span) };
+        KERNEL_RUN(trail_move, queue, &move, layout->x.texels, layout->y.texels);
+    }
+    view->layout = *layout;
 }
 
 /* The fraction of a decaying difference that is left after `elapsed`, out of LEVEL_ONE. */
@@ -100,8 +210,13 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
                     const struct colormap *colormap, const struct frame *frame)
 {
     const struct life *life = view->life;
+    struct trail_zoom_pass paint = {
+        .trail = { lay_out(&view->framing, life_size(life)), colormap_address(colormap) },
+    };
+    if (view->follows_camera)
+        aim(view, &paint);
     struct trail_update_pass update = {
-        .layout = view->layout,
+        .layout = paint.trail.layout,
         .board = life->now,
         .words = life->grid.words,
         .dying_states = life->rule.dying_states,
@@ -111,6 +226,7 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
         update.fading = remaining(elapsed, trail / 3);
         update.ageing = remaining(elapsed, trail / 2);
     }
+    change_layout(frame->queue, view, &update);
     /* A new view shows its cells at once, and as old ones, so that moving it causes no flash. */
     if (!update.plain && view->drawn) {
         update.easing = remaining(elapsed, MIN(trail / 8, EASING_SECONDS));
@@ -120,6 +236,9 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
     view->drawn = true;
     KERNEL_RUN(trail_update, frame->queue, &update, view->layout.x.texels, view->layout.y.texels);
 
-    struct trail_pass paint = { view->layout, colormap_address(colormap) };
-    KERNEL_DRAW(trail, &paint, frame);
+    paint.trail.layout = view->layout;
+    if (view->follows_camera)
+        KERNEL_DRAW(trail_zoom, &paint, frame);
+    else
+        KERNEL_DRAW(trail, &paint.trail, frame);
 }

@@ -47,16 +47,24 @@ static void compare(const struct plain_board *board, const struct life_framing *
     }
 }
 
-static void try_view(struct queue *queue, int width, int height, struct life_framing framing)
+/* Returns a board of random cells, and fills in `board` with a copy that the caller frees. */
+static struct life *random_board(struct queue *queue, struct plain_board *board)
 {
-    struct plain_board board = { width, height,
-                                 .cells = must(malloc((size_t)width * (size_t)height)) };
+    int width = board->width, height = board->height;
+    board->cells = must(malloc((size_t)width * (size_t)height));
     struct life *life = must(life_create(queue, width, height));
     uint8_t *bits = must(malloc(life_row_bytes(width) * (size_t)height));
     life_fill_random(queue, life, &(struct life_soup){ 3, 0.5, { 0, 0, width, height }, false });
     life_read_rows(queue, life, 0, 0, height, bits);
-    reference_unpack(&board, 0, bits);
+    reference_unpack(board, 0, bits);
+    free(bits);
+    return life;
+}
 
+static void try_view(struct queue *queue, int width, int height, struct life_framing framing)
+{
+    struct plain_board board = { .width = width, .height = height };
+    struct life *life = random_board(queue, &board);
     struct fixture fixture = fixture_create(queue, framing.width, framing.height);
     struct life_view *view = must(life_view_create(queue, life, &framing));
     life_view_draw(view, 0, 0, fixture.colormap, &fixture.frame);
@@ -67,7 +75,6 @@ static void try_view(struct queue *queue, int width, int height, struct life_fra
     fixture_destroy(&fixture);
     life_destroy(life);
     free(board.cells);
-    free(bits);
 }
 
 static void try_random_view(struct queue *queue, int board_max, int board_min, double cell)
@@ -134,9 +141,176 @@ static void one_cells_life(struct queue *queue)
     life_destroy(life);
 }
 
+/* A random board in a view that takes a camera, with colours that run from black to white. */
+struct moving_view {
+    struct plain_board board;
+    struct life *life;
+    struct life_view *view;
+    struct fixture fixture;
+};
+
+static struct moving_view moving_view_create(struct queue *queue, struct size board,
+                                             const struct life_framing *framing)
+{
+    struct moving_view moving = { .board = { board.width, board.height, .torus = framing->torus } };
+    moving.life = random_board(queue, &moving.board);
+    moving.view = must(life_view_create(queue, moving.life, framing));
+    EXPECT(life_view_allow_camera(queue, moving.view), "no memory for a camera");
+    moving.fixture = fixture_create(queue, framing->width, framing->height);
+    uint32_t greys[COLORMAP_SIZE];
+    for (uint32_t i = 0; i < COLORMAP_SIZE; i++)
+        greys[i] = OPAQUE_BLACK | i * 256 / COLORMAP_SIZE * 0x010101;
+    colormap_fill(queue, moving.fixture.colormap, greys);
+    return moving;
+}
+
+static void moving_view_destroy(struct moving_view *moving)
+{
+    fixture_destroy(&moving->fixture);
+    life_view_destroy(moving->view);
+    life_destroy(moving->life);
+    free(moving->board.cells);
+}
+
+static const uint32_t *look(struct moving_view *moving, const struct life_camera *camera,
+                            double elapsed, double trail)
+{
+    life_view_set_camera(moving->view, camera);
+    life_view_draw(moving->view, elapsed, trail, moving->fixture.colormap, &moving->fixture.frame);
+    queue_wait(moving->fixture.frame.queue);
+    return moving->fixture.frame.picture.pixels;
+}
+
+/* The two blocks of cells that a pixel may overlap along one axis, and how much each one lights. */
+struct overlap {
+    struct span blocks[2];
+    double shares[2];
+};
+
+static struct overlap overlap_at(int pixel, int pixels, int cells, double centre, double cell)
+{
+    int block = (int)ceil(1 / cell - 1e-9);
+    double pitch = block * cell, start = centre * cell + pixel - pixels / 2.0;
+    double gap = pitch <= 8 ? CLAMP(pitch - 4, 0, 1) : MIN(pitch - 7, 2); /* up to 16 pixels */
+    double margin = round(MAX(pixels - cells * cell, 0) / 2);
+    struct overlap overlap = { 0 };
+    for (int i = 0; i < 2 && pixel >= margin && pixel < pixels - margin; i++) {
+        int index = (int)floor(start / pitch) + i;
+        overlap.blocks[i] = (struct span){ index * block + cells, block };
+        overlap.shares[i] =
+            MAX(MIN(start + 1, (index + 1) * pitch - gap) - MAX(start, index * pitch), 0);
+    }
+    return overlap;
+}
+
+/* Beside a dead edge, the pixel that the board covers in part is left out. */
+static bool on_edge(const struct plain_board *board, int pixel, int pixels, int cells, double cell)
+{
+    return !board->torus && fabs(fabs(pixel + 0.5 - pixels / 2.0) - cells * cell / 2) < 1;
+}
+
+static void compare_camera(struct moving_view *moving, const struct life_camera *camera)
+{
+    const struct plain_board *board = &moving->board;
+    const struct picture *picture = &moving->fixture.frame.picture;
+    const uint32_t *pixel = look(moving, camera, 0, 0);
+    double cell = camera->cell_pixels;
+    for (int y = 0; y < picture->height; y++) {
+        struct overlap down = overlap_at(y, picture->height, board->height, camera->y, cell);
+        for (int x = 0; x < picture->width; x++, pixel++) {
+            struct overlap across = overlap_at(x, picture->width, board->width, camera->x, cell);
+            double light = 0;
+            for (int i = 0; i < 4; i++)
+                light += across.shares[i % 2] * down.shares[i / 2] *
+                         pow(density_in(board, across.blocks[i % 2], down.blocks[i / 2]), 2);
+            uint32_t level = *pixel & 255;
+            EXPECT((*pixel == (OPAQUE_BLACK | level * 0x010101) &&
+                    fabs(pow(level / 255.0, 2) - light) < 0.02) ||
+                       on_edge(board, x, picture->width, board->width, cell) ||
+                       on_edge(board, y, picture->height, board->height, cell),
+                   "%dx%d on %dx%d, cell %g: %#x at %d,%d, and not %g", board->width, board->height,
+                   picture->width, picture->height, cell, *pixel, x, y, 255 * sqrt(light));
+        }
+    }
+}
+
+static double random_centre(bool torus, int cells, double cells_in_view)
+{
+    double half = torus ? 0 : MIN(cells_in_view, cells) / 2;
+    return half + (cells - 2 * half) * random_below(1001) / 1000;
+}
+
+/* The boards' sides are multiples of every block's. */
+static void camera_placement(struct queue *queue)
+{
+    for (int i = 0; i < 24; i++) {
+        struct size board = { 12 + 12 * (int)random_below(20), 12 + 12 * (int)random_below(9) };
+        struct life_framing framing = { .cell_pixels = 1 + i % 3, .torus = i % 2 };
+        framing.width = 1 + (int)random_below(i % 8 ? 120 : 1200);
+        framing.height = 1 + (int)random_below(60);
+        struct moving_view moving = moving_view_create(queue, board, &framing);
+        for (int shot = 0; shot < 4; shot++) {
+            double cell = 0.25 * pow(64, random_below(1000) / 1000.0);
+            struct life_camera camera = { .cell_pixels = cell };
+            camera.x = random_centre(framing.torus, board.width, framing.width / cell);
+            camera.y = random_centre(framing.torus, board.height, framing.height / cell);
+            compare_camera(&moving, &camera);
+        }
+        moving_view_destroy(&moving);
+    }
+}
+
+static void camera_at_home(struct queue *queue)
+{
+    enum { WIDTH = 100, HEIGHT = 70 };
+    static uint32_t framed[WIDTH * HEIGHT];
+    for (int cell = 1; cell <= 20; cell++) {
+        struct size board = { 130, 90 };
+        struct life_framing framing = { WIDTH, HEIGHT, cell, 3.5, 80.5, true };
+        struct moving_view moving = moving_view_create(queue, board, &framing);
+        struct life_camera home = life_framing_camera(&framing, board);
+        memcpy(framed, look(&moving, NULL, 0, 1), sizeof framed);
+        EXPECT(memcmp(framed, look(&moving, &home, 0, 1), sizeof framed) == 0,
+               "the picture jumps with cells of %d pixels", cell);
+        moving_view_destroy(&moving);
+    }
+}
+
+/* All the cells die, so whatever still shows is a trail. */
+static void trails_follow_cells(struct queue *queue)
+{
+    enum { SIDE = 32, SHIFT = 5 };
+    static uint32_t before[SIDE * SIDE];
+    for (int side = SIDE; side <= 3 * SIDE; side += 2 * SIDE) {
+        struct life_framing framing = { SIDE, SIDE, 1, SIDE / 2.0, SIDE / 2.0, true };
+        struct moving_view moving =
+            moving_view_create(queue, (struct size){ side, side }, &framing);
+        look(&moving, NULL, 0, 1);
+        life_fill_random(queue, moving.life, &(struct life_soup){ .region = { 0, 0, side, side } });
+        memcpy(before, look(&moving, NULL, 0.2, 1), sizeof before);
+
+        /* The camera doubles the cells, and crosses the seam. */
+        struct life_camera camera = { SIDE / 4.0 - SHIFT, SIDE / 4.0 + SHIFT, 2 };
+        const uint32_t *pixel = look(&moving, &camera, 0, 1);
+        int glowing = 0;
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            int x = i % SIDE / 2 - SHIFT, y = i / SIDE / 2 + SHIFT;
+            bool remembered = x >= 0 || side == SIDE;
+            uint32_t trail = remembered ? before[y * SIDE + (x + SIDE) % SIDE] : OPAQUE_BLACK;
+            EXPECT(pixel[i] == trail, "pixel %d is %#x, and not %#x", i, pixel[i], trail);
+            glowing += trail != OPAQUE_BLACK;
+        }
+        EXPECT(glowing > SIDE * SIDE / 8, "only %d pixels show a trail", glowing);
+        moving_view_destroy(&moving);
+    }
+}
+
 const struct check trail_checks[] = {
     { "cells fall on the right pixels", placement },
     { "a pixel shows the density of its cells", density },
     { "a cell is born bright, dims and fades", one_cells_life },
+    { "through a camera, a pixel shows the cells that it covers", camera_placement },
+    { "a camera starts with the framing's own picture", camera_at_home },
+    { "trails stay on their cells as the camera moves", trails_follow_cells },
     { 0 },
 };
