@@ -1,12 +1,11 @@
 #include "clients/lib/explain.h"
 
 #include <errno.h>
-#include <grp.h>
 #include <stdarg.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
-#include "common/base.h"
+#include "common/access.h"
 #include "common/names.h"
 
 enum { PATH_SIZE = sizeof SHM_DIRECTORY + SHM_NAME_SIZE };
@@ -70,23 +69,6 @@ static enum shimmer_cause explain_stale(const struct explanation *out, const cha
                     out->instance);
 }
 
-/* access_refused() cannot be used here, because libshimmer links nothing from common/. */
-static enum shimmer_cause explain_forbidden(const struct explanation *out, const char *path)
-{
-    struct stat status;
-    struct group entry, *group = NULL;
-    char strings[16 * KIB];
-    if (stat(path, &status) == 0)
-        getgrgid_r(status.st_gid, &entry, strings, sizeof strings, &group);
-    if (!group)
-        return conclude(out, SHIMMER_CAUSE_FORBIDDEN,
-                        "you may not read the frames; join the group that owns %s", path);
-    return conclude(out, SHIMMER_CAUSE_FORBIDDEN,
-                    "you may not read the frames; join the group %s (sudo usermod -aG %s $USER), "
-                    "and log in again",
-                    group->gr_name, group->gr_name);
-}
-
 /* `code` is the failure of shimmer_mapping_open() on a ring that exists. */
 static enum shimmer_cause explain_unusable(const struct explanation *out, const char *stream,
                                            int code)
@@ -96,8 +78,10 @@ static enum shimmer_cause explain_unusable(const struct explanation *out, const 
     snprintf(path, sizeof path, SHM_DIRECTORY "%s", name);
     if (code == -ESTALE)
         return explain_stale(out, stream);
-    if (code == -EACCES)
-        return explain_forbidden(out, path);
+    if (code == -EACCES) {
+        access_explain("read the frames", path, out->text, out->size);
+        return SHIMMER_CAUSE_FORBIDDEN;
+    }
     if (code == -EPROTO)
         return conclude(out, SHIMMER_CAUSE_BAD_RING,
                         "%s is not a ring that this version reads; restart shimmerd, or update "
