@@ -9,6 +9,7 @@
 #include "common/file_param.h"
 #include "common/params/files.h"
 #include "common/params/syntax.h"
+#include "common/text.h"
 #include "daemon/stream/stream_keys.h"
 
 #define CONFIG_MAX_BYTES MIB
@@ -39,6 +40,12 @@ const struct param config_params[] = {
       "the MiB that one user can make the daemon hold", 1, 1e8 },
     { PARAM(struct config, checkpoint_interval, duration), "10min", "how often Life is stored", 0.1,
       604800 },
+    { PARAM_AS("tuio_port", struct config, tuio.port, whole), NULL,
+      "the UDP port on which TUIO is received", 1, 65535 },
+    { PARAM_AS("tuio_address", struct config, tuio.address, ip_address), "127.0.0.1",
+      .help = "this machine's address for TUIO" },
+    { PARAM_AS("tuio_stream", struct config, tuio.stream, name),
+      .help = "the stream that TUIO touches" },
     { "streams", &unread_type, .help = "a list of streams" },
     { 0 },
 };
@@ -144,6 +151,18 @@ static int read_top_level(struct config *config, struct error *err)
     return r < 0 ? r : params_read(config_params, config->given, config, err);
 }
 
+static int check_tuio_stream(const struct config *config, struct error *err)
+{
+    struct hint hint = { .typed = config->tuio.stream.text };
+    for (size_t i = 0; i < config->stream_count; i++) {
+        if (!*hint.typed || strcmp(config->streams[i]->name.text, hint.typed) == 0)
+            return 0;
+        hint_offer(&hint, config->streams[i]->name.text);
+    }
+    return REFUSE(err, "tuio_stream", "there is no stream \"%s\"; %s", hint.typed,
+                  hint_text(&hint));
+}
+
 static int read_tree(struct loader *loader, config_t *tree, struct error *err)
 {
     loader->config->given = syntax_to_json(config_root_setting(tree));
@@ -154,7 +173,10 @@ static int read_tree(struct loader *loader, config_t *tree, struct error *err)
     }
     if (!config_lookup(tree, "streams") && !config_read_string(tree, default_streams))
         return FAIL_MEMORY(err);
-    return read_streams(loader, config_lookup(tree, "streams"), err);
+    r = read_streams(loader, config_lookup(tree, "streams"), err);
+    if (r == 0 && (r = check_tuio_stream(loader->config, err)) < 0)
+        loader->line = line_of(config_root_setting(tree), err);
+    return r;
 }
 
 /* Sets the defaults that depend on the machine. */
@@ -207,6 +229,13 @@ int config_reload(const struct config *running, struct config *config, struct er
         r = REFUSE(err, "backend", "changing it takes a restart");
     if (r == 0 && config->ring_group != running->ring_group)
         r = REFUSE(err, "ring_group", "changing it takes a restart");
+    if (r == 0 && config->tuio.port != running->tuio.port)
+        r = REFUSE(err, "tuio_port", "changing it takes a restart");
+    if (r == 0 && memcmp((const char *)&config->tuio.address, (const char *)&running->tuio.address,
+                         sizeof config->tuio.address) != 0)
+        r = REFUSE(err, "tuio_address", "changing it takes a restart");
+    if (r == 0 && strcmp(config->tuio.stream.text, running->tuio.stream.text) != 0)
+        r = REFUSE(err, "tuio_stream", "changing it takes a restart");
     return r;
 }
 

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include "daemon/base/budget.h"
+#include "daemon/input/tuio_socket.h"
 #include "daemon/stream/stream_config.h"
 #include "shimmer.h"
 
@@ -17,6 +18,7 @@ struct config {
     gid_t ring_group;
     struct limits limits;
     double checkpoint_interval;
+    struct tuio_settings tuio;
     size_t stream_count;
     struct stream_config *streams[SHIMMER_STREAMS_MAX];
 };

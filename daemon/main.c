@@ -139,8 +139,8 @@ static void on_streams_started(struct task *task)
             (struct server){ daemon->loop, &daemon->budget, service_dispatch, .context = daemon },
             &outcome->err);
     if (outcome->result == 0)
-        outcome->result =
-            input_server_start(&daemon->input, daemon->loop, &daemon->manager.list, &outcome->err);
+        outcome->result = input_server_start(&daemon->input, daemon->loop, &daemon->manager.list,
+                                             &daemon->manager.config->tuio, &outcome->err);
     if (outcome->result == 0)
         announce(daemon);
     else

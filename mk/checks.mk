@@ -104,6 +104,7 @@ bench:
 	$(PYTHON) tests/bench/life.py $(BUILD)
 	$(PYTHON) tests/bench/jobs.py $(BUILD)
 	$(PYTHON) tests/bench/changes.py $(BUILD)
+	$(PYTHON) tests/bench/touch.py $(BUILD)
 	$(TESTS)/bench-wake
 	$(TESTS)/bench-paint
 	$(PYTHON) tests/bench/viewers.py $(BUILD)

@@ -24,6 +24,14 @@ OWN_CFLAGS := -std=gnu11 -pthread -fPIC -ffp-contract=off $(WARNINGS) $(if $(WER
 DAEMON_PACKAGES := libsystemd libconfig jansson mpfr zlib libpng
 CTL_PACKAGES := libconfig jansson libpng mpfr
 
+ifneq ($(call have,liblo),)
+DAEMON_PACKAGES += liblo
+OWN_CPPFLAGS += -DHAVE_LIBLO
+else
+NOTES += NO_LIBLO
+endif
+NO_LIBLO := liblo was not found, so shimmerd takes no TUIO
+
 ifneq ($(call have,sdl2),)
 WITH_SDL := yes
 else

@@ -1,8 +1,8 @@
 /* The touch command, which sends to the input socket as a viewer does. */
 #include <math.h>
+#include <stdio.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
 #include "clients/ctl/print.h"
 #include "common/cli.h"
 #include "common/clock.h"
@@ -74,6 +74,19 @@ static int trace(struct shimmer_input *input, char *const *points, int count, do
     return r;
 }
 
+static void warn_if_ignored(const char *instance, const char *name)
+{
+    struct shimmer_reader *reader = NULL;
+    struct shimmer_stream stream;
+    if (shimmer_open(instance, name, &reader) == 0 && shimmer_describe(reader, &stream) == 0 &&
+        stream.state != SHIMMER_RUNNING) {
+        char text[SHIMMER_EXPLANATION_SIZE];
+        shimmer_explain(reader, -ETIMEDOUT, text, sizeof text);
+        cli_say("the touch has no effect: %s", text);
+    }
+    shimmer_close(reader);
+}
+
 static int run_touch(const struct request *request, struct error *err)
 {
     char *const *points = request->operands + 1;
@@ -94,6 +107,8 @@ static int run_touch(const struct request *request, struct error *err)
         error_set(err, "%s", text);
     }
     shimmer_input_close(input);
+    if (r == 0)
+        warn_if_ignored(request->daemon.instance, request->operands[0]);
     if (r == 0 && request->json)
         puts("{}");
     return r < 0 ? r : print_flush(err);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "clients/lib/explain.h"
-#include "common/base.h"
+#include "common/access.h"
 #include "common/clock.h"
 #include "common/input_message.h"
 
@@ -159,13 +159,18 @@ int shimmer_lift(struct shimmer_input *input, uint32_t finger)
 
 void shimmer_input_explain(const struct shimmer_input *input, int error, char *text, size_t size)
 {
-    if (!input || error == -EINVAL) {
+    if (!input) {
         shimmer_explain(NULL, error, text, size);
-    } else if (error == -ENOTSUP) {
+        return;
+    }
+    const struct sockaddr_un address = input_address(input->instance);
+    if (error == -ENOTSUP) {
         snprintf(text, size,
                  "stream %s has touch = false; turn it on in the configuration, or with "
                  "\"shimmerctl set %s touch=true\"",
                  input->name, input->name);
+    } else if (error == -EACCES && access(address.sun_path, F_OK) == 0) {
+        access_explain("touch the streams", address.sun_path, text, size);
     } else if (error == -EDOM) {
         snprintf(text, size, "a place or a turn of the wheel is not a finite number");
     } else if (error == -EAGAIN) {
@@ -177,7 +182,7 @@ void shimmer_input_explain(const struct shimmer_input *input, int error, char *t
         if (cause == SHIMMER_CAUSE_IDLE || cause == SHIMMER_CAUSE_PAUSED ||
             cause == SHIMMER_CAUSE_CLOSED)
             snprintf(text, size, "cannot connect to %s: %s; see \"shimmerctl status\"",
-                     input_address(input->instance).sun_path, strerror(-error));
+                     address.sun_path, strerror(-error));
     } else {
         snprintf(text, size, "cannot send input: %s", strerror(-error));
     }

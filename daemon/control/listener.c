@@ -23,10 +23,17 @@ static bool has_its_path(const struct listener *listener)
 
 static int take_from_systemd(struct listener *listener, int count, struct error *err)
 {
-    int fd = SD_LISTEN_FDS_START;
+    int fd = -1, udp_count = 0; /* One for UDP is left to the input server. */
+    for (int each = SD_LISTEN_FDS_START; each < SD_LISTEN_FDS_START + count; each++) {
+        udp_count += sd_is_socket_inet(each, AF_UNSPEC, SOCK_DGRAM, -1, 0) > 0;
+        if (sd_is_socket_unix(each, SOCK_STREAM, 1, NULL, 0) > 0)
+            fd = each;
+    }
     socklen_t length = sizeof listener->address;
-    if (count != 1 || sd_is_socket_unix(fd, SOCK_STREAM, 1, NULL, 0) <= 0)
-        return FAIL(err, -EINVAL, "the socket unit must have one ListenStream=, with a path");
+    if (fd < 0 || udp_count > 1 || count != 1 + udp_count)
+        return FAIL(err, -EINVAL,
+                    "the socket unit must have one ListenStream=, with a path, and may have one "
+                    "ListenDatagram=, with a port");
     listener->fd = fd;
     listener->inherited = true;
     if (fcntl(fd, F_SETFL, O_NONBLOCK) < 0 ||

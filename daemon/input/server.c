@@ -7,8 +7,9 @@
 #include "daemon/input/message.h"
 
 /* After BURST messages the server pauses, so a flood takes a small share of one core and leaves the
- * event loop free. Clients share a burst equally. Accepting one counts as ACCEPT_WORK messages. */
-enum { BURST = 64, SHARE_MIN = 4, ACCEPT_WORK = 16, PAUSE_US = 1000 };
+ * event loop free. Clients share a burst equally. Accepting one counts as ACCEPT_WORK messages, and
+ * each TUIO_WORK_BYTES of TUIO as one. */
+enum { BURST = 64, SHARE_MIN = 4, ACCEPT_WORK = 16, TUIO_WORK_BYTES = 128, PAUSE_US = 1000 };
 
 /* The streams */
 
@@ -112,6 +113,54 @@ static void accept_client(struct input_server *server)
     *client = (struct input_client){ fd, monotonic_ns() };
 }
 
+/* TUIO */
+
+static struct stream *find_tuio_stream(const struct input_server *server)
+{
+    const struct stream *first = next_stream(server, NULL);
+    const char *name = server->tuio_settings.stream.text;
+    return find_stream(server, *name || !first ? name : first->name.text);
+}
+
+static void apply_tuio(struct input_server *server, const struct sockaddr_storage *sender,
+                       const struct tuio_packet *packet)
+{
+    const struct stream *stream = find_tuio_stream(server);
+    if (!stream && !server->tuio_drop_logged)
+        log_line(LOG_WARNING, "TUIO is being ignored, since its stream has touch = false; turn "
+                              "that on, or name another as tuio_stream");
+    server->tuio_drop_logged = !stream;
+    if (stream && trackers_apply(&server->trackers, sender, packet,
+                                 frame_thread_touches(stream->thread), monotonic_ns()))
+        frame_thread_wake(stream->thread);
+}
+
+static void read_tuio(struct input_server *server, int share)
+{
+    for (int goal = server->work + share; server->work < goal;) {
+        char data[UINT16_MAX];
+        struct sockaddr_storage sender = { 0 };
+        ssize_t bytes = recvfrom(server->tuio.fd, data, sizeof data, MSG_DONTWAIT,
+                                 (struct sockaddr *)&sender, &(socklen_t){ sizeof sender });
+        server->work += 1 + (int)(MAX(bytes, 0) / TUIO_WORK_BYTES);
+        if (bytes < 0)
+            return;
+        struct tuio_packet packet;
+        if (tuio_parse(data, (size_t)bytes, &packet))
+            apply_tuio(server, &sender, &packet);
+    }
+}
+
+static int open_tuio(struct input_server *server, struct error *err)
+{
+    int r = tuio_socket_open(&server->tuio, &server->tuio_settings, err);
+    if (server->tuio.fd >= 0 && watch(server, server->tuio.fd, &server->tuio) < 0) {
+        r = FAIL_ERRNO(err, "TUIO does not work: cannot watch its socket");
+        tuio_socket_close(&server->tuio);
+    }
+    return r;
+}
+
 /* The event loop */
 
 static int on_pause_over(UNUSED sd_event_source *timer, UNUSED uint64_t now_us, void *context)
@@ -127,10 +176,13 @@ static int on_input(sd_event_source *source, int fd, UNUSED uint32_t flags, void
     int count = epoll_wait(fd, events, COUNT_OF(events), 0);
     pthread_mutex_lock(&server->list->lock);
     for (int i = 0; i < count; i++) {
+        int share = MAX(BURST / count, SHARE_MIN);
         if (events[i].data.ptr == &server->socket)
             accept_client(server);
+        else if (events[i].data.ptr == &server->tuio)
+            read_tuio(server, share);
         else
-            read_client(server, events[i].data.ptr, MAX(BURST / count, SHARE_MIN));
+            read_client(server, events[i].data.ptr, share);
     }
     pthread_mutex_unlock(&server->list->lock);
 
@@ -180,6 +232,9 @@ static bool check_streams(struct input_server *server)
             touch_queue_lift_all(queue, NULL);
         needed |= stream->renderer->config->touch;
     }
+    const struct stream *tracked = find_tuio_stream(server);
+    if (tracked)
+        trackers_expire(&server->trackers, frame_thread_touches(tracked->thread), monotonic_ns());
     for (int i = 0; !needed && i < INPUT_CLIENTS_MAX; i++)
         drop_client(server, &server->clients[i]);
     pthread_mutex_unlock(&server->list->lock);
@@ -194,17 +249,21 @@ void input_server_update(struct input_server *server)
     if (!check_streams(server) ||
         __atomic_load_n(&server->list->instance_lock->lost, __ATOMIC_RELAXED))
         close_socket(server);
-    else if (!socket_file_is_findable(&server->socket) && open_socket(server, &err) < 0 &&
-             !*server->problem.text)
+    else if (!socket_file_is_findable(&server->socket))
+        open_socket(server, &err);
+    if (!server->tuio_opened)
+        server->tuio_opened = open_tuio(server, &err) == 0;
+    if (*err.text && strcmp(err.text, server->problem.text) != 0)
         log_line(LOG_ERR, "%s", err.text);
     server->problem = err;
 }
 
 int input_server_start(struct input_server *server, sd_event *loop, struct stream_list *list,
-                       struct error *err)
+                       const struct tuio_settings *tuio, struct error *err)
 {
     server->list = list;
-    server->socket.fd = -1;
+    server->tuio_settings = *tuio;
+    server->socket.fd = server->tuio.fd = -1;
     for (int i = 0; i < INPUT_CLIENTS_MAX; i++)
         server->clients[i].fd = -1;
     server->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
@@ -225,6 +284,7 @@ void input_server_stop(struct input_server *server)
     if (!server->list)
         return;
     close_socket(server);
+    tuio_socket_close(&server->tuio);
     pthread_mutex_lock(&server->list->lock);
     for (int i = 0; i < INPUT_CLIENTS_MAX; i++)
         drop_client(server, &server->clients[i]);

@@ -58,7 +58,7 @@ bool touch_queue_touch(struct touch_queue *queue, struct finger_id id, double x,
 void touch_queue_lift(struct touch_queue *queue, struct finger_id id);
 void touch_queue_wheel(struct touch_queue *queue, double x, double y, double notches);
 
-/* These two take a `source` of NULL to mean every source. */
+/* These two take a `source` of NULL to mean every source. With that, any thread may count. */
 void touch_queue_lift_all(struct touch_queue *queue, const void *source);
 int touch_queue_count(const struct touch_queue *queue, const void *source);
 

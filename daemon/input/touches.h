@@ -14,7 +14,8 @@ struct finger {
     bool landed, lifted;   /* since the last frame; a quick tap is both */
 };
 
-/* All zeros if nobody is there. */
+/* All zeros if nobody is there. After a pause, or when touch is turned off, a finger may be gone
+ * without having been `lifted`. */
 struct touches {
     int count;
     struct finger fingers[FINGERS_MAX]; /* in the order in which they landed */

@@ -116,7 +116,8 @@ static bool takes_touches(const struct frame_thread *thread)
 static bool scene_is_playing(const struct frame_thread *thread)
 {
     return state_of(thread) == SHIMMER_RUNNING &&
-           (!scene_instance_is_at_rest(&thread->renderer->scene) || thread->has_visitor ||
+           (!scene_instance_is_at_rest(&thread->renderer->scene) ||
+            thread->latest.touches.playing ||
             (takes_touches(thread) && !touch_queue_is_empty(&thread->touches)));
 }
 

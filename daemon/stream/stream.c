@@ -35,6 +35,7 @@ json_t *stream_describe(const struct stream *stream)
     struct shimmer_slot slot;
     while (!ring_peek(renderer->ring, &slot, NULL))
         continue;
+    int fingers = config->touch ? touch_queue_count(frame_thread_touches(stream->thread), NULL) : 0;
     return json_pack(
         "{ss ss ss ss sI sI sf sI sI sf sf sb sb si sb}", "name", stream->name.text, "scene",
         config->scene->name, "showing", slot.scene, "state", states[ring_state(renderer->ring)],
@@ -42,8 +43,7 @@ json_t *stream_describe(const struct stream *stream)
         stream_config_millifps(config) / 1e3, "frames", (json_int_t)slot.frame, "missed",
         (json_int_t)ring_missed(renderer->ring), "frame_ms", frame_thread_frame_ms(stream->thread),
         "step", slot.step, "staged", target_is_staged(renderer->target), "touch", config->touch,
-        "fingers", touch_queue_count(frame_thread_touches(stream->thread), NULL), "playing",
-        frame_thread_has_visitor(stream->thread));
+        "fingers", fingers, "playing", frame_thread_has_visitor(stream->thread));
 }
 
 int stream_create(struct stream_list *list, const struct name *name, struct stream **out,

@@ -22,6 +22,9 @@ Files are read by *shimmerctl*, from the working folder, and sent to the daemon.
 
 *watch* runs until it is interrupted, or exits with status 1 when the daemon goes.
 
+*touch* acts as a visitor's finger on a stream that has *touch = true*. It finds
+the daemon by its instance, not by *--socket*, and anyone who may watch may use it.
+
 *doctor* checks the machine, with or without a daemon, and changes nothing. It gives
 the command that mends each fault, and exits with status 1 if there is any.
 
@@ -29,6 +32,9 @@ the command that mends each fault, and exits with status 1 if there is any.
 
 _/run/shimmer/INSTANCE.sock_
 	The service's socket.
+
+_/dev/shm/shimmer.INSTANCE.input.sock_
+	The input socket, to which *touch* sends.
 
 _/usr/share/doc/shimmer/commands.md_
 	The manual for these commands.

@@ -24,6 +24,9 @@ _/etc/shimmer/shimmer.conf_
 _/var/lib/shimmer_
 	The service's checkpoints.
 
+_/dev/shm/shimmer.INSTANCE.input.sock_
+	The socket for visitors' input, while some stream has *touch = true*.
+
 _/usr/share/doc/shimmer_
 	The manual; start with service.md and configuration.md.
 

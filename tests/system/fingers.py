@@ -1,4 +1,4 @@
-"""Sends touches to a daemon's input socket, sharing no code with libshimmer."""
+"""Makes input for a daemon, for its input socket or as TUIO, sharing no code with it."""
 
 import socket
 import struct
@@ -56,3 +56,26 @@ class Fingers:
             time.sleep(seconds / steps)
         for finger in range(len(strokes) if lift else 0):
             self.lift(finger)
+
+
+def osc(command, *values, path="/tuio/2Dcur"):
+    """An OSC message of TUIO, with a command and then integers, floats or strings."""
+
+    def encode(value):
+        if isinstance(value, str):
+            return value.encode() + bytes(4 - len(value) % 4)
+        return struct.pack(">i" if isinstance(value, int) else ">f", value)
+
+    types = "".join(type(value).__name__[0] for value in values)
+    return b"".join(map(encode, (path, f",s{types}", command, *values)))
+
+
+def bundle(*elements):
+    sized = (struct.pack(">I", len(element)) + element for element in elements)
+    return b"#bundle\0" + struct.pack(">Q", 1) + b"".join(sized)
+
+
+def tuio_frame(fseq, cursors):
+    """A TUIO 1.1 bundle for a dictionary of cursors' places."""
+    sets = (osc("set", id, x, y, 0.0, 0.0, 0.0) for id, (x, y) in cursors.items())
+    return bundle(osc("source", "test"), osc("alive", *cursors), *sets, osc("fseq", fseq))

@@ -79,6 +79,15 @@ def test_a_healthy_geforce_kiosk(kiosk):
     assert asked == {"systemctl show", "loginctl show-seat", "timedatectl show"}
 
 
+def test_a_touch_screen_that_no_stream_answers_is_a_note(daemon):
+    machine = FakeMachine(daemon)
+    machine.write("sys/class/input/event3/dev", "13:63")
+    machine.write("run/udev/data/c13:63", "E:ID_INPUT_TOUCHSCREEN=1")
+    assert any("no stream takes touches" in note for note in messages(machine, "note"))
+    daemon.json("set", "life", "touch=true")
+    assert not any("no stream takes touches" in note for note in messages(machine, "note"))
+
+
 def test_a_healthy_jetson(jetson):
     assert messages(jetson, "fault") == []
     expected = "NVIDIA Jetson Orin Nano, Jetson Linux R36, and a build for CUDA 12"

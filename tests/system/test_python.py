@@ -96,7 +96,9 @@ def test_the_declarations_for_ctypes_match_the_header(idle):
 
 
 @reads_frames
-@pytest.mark.parametrize("code", examples("python.md", "python"), ids=["frames", "calls", "errors"])
+@pytest.mark.parametrize(
+    "code", examples("python.md", "python"), ids=["frames", "calls", "touch", "errors"]
+)
 def test_the_manuals_examples_run(daemon, code):
     done = daemon.run(*python(code))
     assert (done.returncode, done.stderr) == (0, "")

@@ -1,7 +1,22 @@
-/* Touch screens, as udev has classified them. */
+/* Touch screens, as udev has classified them, and whether any stream answers them. */
 #include <string.h>
 
 #include "clients/ctl/doctor/machine.h"
+#include "clients/ctl/fields.h"
+
+static void check_streams(const struct machine *machine, struct report *report)
+{
+    size_t i;
+    const json_t *streams = json_object_get(machine->status, "streams"), *stream;
+    json_array_foreach(streams, i, stream)
+        if (json_is_true(json_object_get(stream, "touch")))
+            return;
+    if (json_array_size(streams) > 0)
+        report_note(report,
+                    "no stream takes touches; to let visitors play, give \"%s\" or another touch = "
+                    "true in the configuration",
+                    text_field(json_array_get(streams, 0), "name"));
+}
 
 void check_touch(const struct machine *machine, struct report *report)
 {
@@ -20,4 +35,6 @@ void check_touch(const struct machine *machine, struct report *report)
     file_list_finish(&devices);
     if (count == 0)
         report_note(report, "udev knows of no touch screen");
+    else
+        check_streams(machine, report);
 }

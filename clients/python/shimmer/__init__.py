@@ -14,6 +14,7 @@ from .errors import (
     ProtocolError,
     Timeout,
 )
+from .input import Input
 from .reader import Frame, frame, frames
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "Failed",
     "Forbidden",
     "Frame",
+    "Input",
     "NoDaemon",
     "NoSuchJob",
     "NoSuchStream",

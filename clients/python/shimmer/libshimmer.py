@@ -1,4 +1,4 @@
-"""The declarations of shimmer.h that the reader needs, for ctypes."""
+"""The declarations of shimmer.h that this package needs, for ctypes."""
 
 import ctypes
 import enum
@@ -47,19 +47,34 @@ def _path() -> str:
 @functools.cache
 def load() -> ctypes.CDLL:
     """Loads $SHIMMER_LIBRARY, else a checkout's own build, else the installed library."""
-    reader, text = ctypes.c_void_p, ctypes.c_char_p
+    handle, text = ctypes.c_void_p, ctypes.c_char_p
     try:
         library = ctypes.CDLL(_path())
-        library.shimmer_explain.argtypes = (reader, ctypes.c_int, text, ctypes.c_size_t)
+        for explain in (library.shimmer_explain, library.shimmer_input_explain):
+            explain.argtypes = (handle, ctypes.c_int, text, ctypes.c_size_t)
     except (OSError, AttributeError) as error:
         raise Failed(
             f"cannot load libshimmer ({error}); run make in a checkout, or ldconfig after "
             "make install, or set $SHIMMER_LIBRARY to its path"
         ) from None
-    library.shimmer_open.argtypes = (text, text, ctypes.POINTER(reader))
-    library.shimmer_wait.argtypes = (reader, ctypes.POINTER(Frame), ctypes.c_int)
-    library.shimmer_intact.argtypes = (reader,)
+    library.shimmer_open.argtypes = (text, text, ctypes.POINTER(handle))
+    library.shimmer_wait.argtypes = (handle, ctypes.POINTER(Frame), ctypes.c_int)
+    library.shimmer_intact.argtypes = (handle,)
     library.shimmer_intact.restype = ctypes.c_bool
-    library.shimmer_close.argtypes = (reader,)
+    library.shimmer_close.argtypes = (handle,)
     library.shimmer_close.restype = None
+
+    finger, real = ctypes.c_uint32, ctypes.c_double
+    library.shimmer_input_open.argtypes = (text, text, ctypes.POINTER(handle))
+    library.shimmer_touch.argtypes = (handle, finger, real, real)
+    library.shimmer_lift.argtypes = (handle, finger)
+    library.shimmer_wheel.argtypes = (handle, real, real, real)
+    library.shimmer_input_explain.restype = None
+    library.shimmer_input_close.argtypes = (handle,)
+    library.shimmer_input_close.restype = None
     return library
+
+
+def encode_names(*names: str | None) -> list[bytes | None]:
+    """A NUL would cut a name short in C, so it becomes a character that the library refuses."""
+    return [None if name is None else os.fsencode(name).replace(b"\0", b"?") for name in names]

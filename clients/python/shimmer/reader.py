@@ -7,7 +7,6 @@ import ctypes
 import dataclasses
 import errno
 import math
-import os
 import time
 from collections.abc import Generator
 
@@ -49,9 +48,7 @@ class _Reader:
     def __init__(self, stream: str | None, instance: str | None) -> None:
         self._library = libshimmer.load()
         self._handle = ctypes.c_void_p()
-        names = [None if name is None else os.fsencode(name) for name in (instance, stream)]
-        if any(name and b"\0" in name for name in names):
-            raise self._explain(-errno.EINVAL)
+        names = libshimmer.encode_names(instance, stream)
         if code := self._library.shimmer_open(*names, ctypes.byref(self._handle)):
             raise self._explain(code)
 

@@ -24,6 +24,9 @@ class Stream(TypedDict):
     frame_ms: float
     step: float
     staged: bool
+    touch: bool
+    fingers: int
+    playing: bool
 
 
 class Job(TypedDict):
