@@ -112,6 +112,12 @@ bool frame_source_is_closed(struct frame_source *source)
     return shimmer_describe(source->reader, &stream) == 0 && stream.state == SHIMMER_CLOSED;
 }
 
+bool frame_source_takes_touches(struct frame_source *source)
+{
+    struct shimmer_stream stream;
+    return shimmer_describe(source->reader, &stream) == 0 && stream.touch;
+}
+
 bool frame_source_switch(struct frame_source *source)
 {
     struct shimmer_stream now, streams[SHIMMER_STREAMS_MAX];

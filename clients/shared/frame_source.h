@@ -49,6 +49,9 @@ void frame_source_rewind(struct frame_source *source);
 /* Whether the stream is outside its opening hours. */
 bool frame_source_is_closed(struct frame_source *source);
 
+/* Whether the stream has touch = true. */
+bool frame_source_takes_touches(struct frame_source *source);
+
 /* Moves on to the instance's next stream. If it returns true, the last frame's pixels are
  * invalid. */
 bool frame_source_switch(struct frame_source *source);

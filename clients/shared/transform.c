@@ -92,3 +92,25 @@ struct placement transform_place(const struct transform *transform, struct size 
     area.y -= tile / wall->columns % wall->rows * pitch.height;
     return (struct placement){ source, rectangle_rotate(area, upright, transform->rotate) };
 }
+
+struct fraction fraction_rotate(struct fraction point, int quarter_turns)
+{
+    for (int turn = 0; turn < quarter_turns; turn++)
+        point = (struct fraction){ 1 - point.y, point.x };
+    return point;
+}
+
+struct frame_place transform_locate(const struct transform *transform, struct size frame,
+                                    struct size screen, struct fraction point)
+{
+    struct placement placement = transform_place(transform, frame, screen);
+    struct rectangle source = placement.source, area = placement.area;
+    point.x = (point.x * screen.width - area.x) / area.width;
+    point.y = (point.y * screen.height - area.y) / area.height;
+    point = fraction_rotate(point, 4 - transform->rotate);
+    return (struct frame_place){
+        (source.x + CLAMP(point.x, 0, 1) * source.width) / frame.width,
+        (source.y + CLAMP(point.y, 0, 1) * source.height) / frame.height,
+        .on_picture = MIN(point.x, point.y) >= 0 && MAX(point.x, point.y) <= 1,
+    };
+}

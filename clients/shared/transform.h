@@ -1,4 +1,5 @@
-/* Where a frame goes on a screen: cropped, scaled, spread over a wall of screens, and rotated. */
+/* Where a frame goes on a screen: cropped, scaled, spread over a wall of screens, and rotated.
+ * Also the way back, from a touch on the screen to its place in the frame. */
 #pragma once
 
 #include "common/cli.h"
@@ -41,3 +42,21 @@ struct placement {
 
 struct placement transform_place(const struct transform *transform, struct size frame,
                                  struct size screen);
+
+/* A point of a rectangle, from 0, 0 at its top left corner to 1, 1 at its bottom right. */
+struct fraction {
+    double x, y;
+};
+
+/* Returns where a point lies after its rectangle has been turned clockwise. */
+struct fraction fraction_rotate(struct fraction point, int quarter_turns);
+
+struct frame_place {
+    double x, y;     /* fractions of the whole frame */
+    bool on_picture; /* if not, as on a black bar, this is the nearest place that is */
+};
+
+/* The inverse of transform_place(): returns the place in the frame that a point of the screen
+ * shows. */
+struct frame_place transform_locate(const struct transform *transform, struct size frame,
+                                    struct size screen, struct fraction point);

@@ -103,6 +103,19 @@ static void compare(const struct trial *trial, double tolerance)
     free(screen.pixels);
 }
 
+/* Picks a screen. `index` decides whether there is a crop or a wall. */
+static void draw_layout(struct trial *trial, uint64_t *seed, int index)
+{
+    trial->screen = (struct size){ 1 + draw_below(seed, 70), 1 + draw_below(seed, 70) };
+    if (index % 3 == 0)
+        trial->transform.crop =
+            (struct rectangle){ draw_below(seed, 40), draw_below(seed, 40),
+                                1 + draw_below(seed, 60), 1 + draw_below(seed, 60) };
+    if (index % 5 < 2)
+        trial->transform.wall = (struct wall){ 3, 2, draw_below(seed, 9) };
+    trial->transform.tile = 1 + draw_below(seed, 6);
+}
+
 static void random_transforms(UNUSED void **state)
 {
     uint64_t seed = 1;
@@ -113,15 +126,41 @@ static void random_transforms(UNUSED void **state)
         trial.screen = i % 2 ? (struct size){ height, width } : (struct size){ width, height };
         compare(&trial, 1e-6);
 
-        trial.screen = (struct size){ 1 + draw_below(&seed, 70), 1 + draw_below(&seed, 70) };
-        if (i % 3 == 0)
-            trial.transform.crop =
-                (struct rectangle){ draw_below(&seed, 40), draw_below(&seed, 40),
-                                    1 + draw_below(&seed, 60), 1 + draw_below(&seed, 60) };
-        if (i % 5 < 2)
-            trial.transform.wall = (struct wall){ 3, 2, draw_below(&seed, 9) };
-        trial.transform.tile = 1 + draw_below(&seed, 6);
+        draw_layout(&trial, &seed, i);
         compare(&trial, 3);
+        free(trial.frame.pixels);
+    }
+}
+
+/* Each pixel of the frame holds its own place, in blue and green, so the screen tells which place
+ * it shows. Red is full, and so tells the picture from the bars. */
+static void a_touch_lands_on_what_the_screen_shows(UNUSED void **state)
+{
+    enum { LEVELS_PER_PIXEL = 4, SIDE_MAX = 256 / LEVELS_PER_PIXEL };
+    uint64_t seed = 4;
+    for (int i = 0; i < 600; i++) {
+        struct size size = { 1 + draw_below(&seed, SIDE_MAX), 1 + draw_below(&seed, SIDE_MAX) };
+        struct trial trial = { { i % 4, draw_below(&seed, 3), .wall = { 1, 1, 0 } },
+                               .frame = picture_allocate(size.width, size.height) };
+        for (int at = 0; at < size.width * size.height; at++)
+            trial.frame.pixels[at] =
+                0xff0000 | (uint32_t)(at / size.width << 8 | at % size.width) * LEVELS_PER_PIXEL;
+        draw_layout(&trial, &seed, i);
+        struct picture screen = draw(&trial, 1);
+        for (int at = 0; at < screen.width * screen.height; at++) {
+            int x = at % screen.width, y = at / screen.width;
+            struct fraction point = { (x + 0.5) / screen.width, (y + 0.5) / screen.height };
+            struct frame_place place =
+                transform_locate(&trial.transform, size, trial.screen, point);
+            uint32_t pixel = screen.pixels[at];
+            assert_int_equal(place.on_picture, (pixel & 0xff0000) != 0);
+            assert_true(MIN(place.x, place.y) >= 0 && MAX(place.x, place.y) <= 1);
+            double column = (double)(pixel & 255) / LEVELS_PER_PIXEL + 0.5,
+                   row = (double)(pixel >> 8 & 255) / LEVELS_PER_PIXEL + 0.5;
+            assert_true(!place.on_picture || MAX(fabs(place.x * size.width - column),
+                                                 fabs(place.y * size.height - row)) <= 0.75);
+        }
+        free(screen.pixels);
         free(trial.frame.pixels);
     }
 }
@@ -271,6 +310,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_large_scaling_starts_threads), /* first, while no thread is ending */
         cmocka_unit_test(random_transforms),
+        cmocka_unit_test(a_touch_lands_on_what_the_screen_shows),
         cmocka_unit_test(whole_ratios),
         cmocka_unit_test(tiles_add_up_to_one_large_screen),
         cmocka_unit_test(a_shrunken_checkerboard_is_grey),
