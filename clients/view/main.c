@@ -1,27 +1,37 @@
 /* shimmer-view: a stream in a window, or filling the screen. */
 #include "clients/shared/frame_source.h"
 #include "clients/shared/quit.h"
-#include "clients/view/window.h"
+#include "clients/view/pointers.h"
 #include "common/params/flags.h"
 
 static const char help[] =
     "Usage: shimmer-view [STREAM] [OPTION]...\n"
     "Shows a stream (default: the first) on X11 or Wayland.\n"
     "Keys: Tab shows the next stream; f or F11 fills the screen; q or Escape quits.\n"
+    "Fingers, the mouse and its wheel reach a stream that has touch = true.\n"
     "\n"
     "  --fullscreen       fill the screen from the start\n"
     "  --screen N         which screen, from 1\n" TRANSFORM_HELP;
 
-enum { EVENT_DELAY_MS = 50 };
+/* The longest that an event waits while no frame comes, and the same while someone is playing. */
+enum { EVENT_DELAY_MS = 50, TOUCH_DELAY_MS = 2 };
 
 struct viewer {
     struct frame_source source;
     struct window window;
+    struct pointers pointers;
     uint64_t ring_id; /* the ring whose stream the title names */
     bool quitting;
     bool stale; /* the window needs drawing */
     bool torn;  /* the texture holds a torn frame, which must not be shown */
 };
+
+/* Lifts any fingers from the stream that was shown before. */
+static void send_touches_to_source(struct viewer *viewer)
+{
+    viewer->pointers.button_held = false;
+    touch_sender_open(&viewer->pointers.sender, viewer->source.instance, viewer->source.stream);
+}
 
 static void handle_key(struct viewer *viewer, SDL_Keycode key)
 {
@@ -29,8 +39,8 @@ static void handle_key(struct viewer *viewer, SDL_Keycode key)
         viewer->quitting = true;
     else if (key == SDLK_f || key == SDLK_F11)
         window_toggle_fullscreen(&viewer->window);
-    else if (key == SDLK_TAB)
-        frame_source_switch(&viewer->source);
+    else if (key == SDLK_TAB && frame_source_switch(&viewer->source))
+        send_touches_to_source(viewer);
 }
 
 static void handle_events(struct viewer *viewer)
@@ -46,7 +56,9 @@ static void handle_events(struct viewer *viewer)
         if (event.type == SDL_KEYDOWN && !event.key.repeat &&
             !(event.key.keysym.mod & (KMOD_ALT | KMOD_GUI)))
             handle_key(viewer, event.key.keysym.sym);
+        pointers_handle_event(&viewer->pointers, &viewer->window, &event);
     }
+    pointers_update_cursor(&viewer->pointers);
 }
 
 static void retitle(struct viewer *viewer)
@@ -62,7 +74,8 @@ static void retitle(struct viewer *viewer)
 static int take_frame(struct viewer *viewer, struct error *err)
 {
     struct shimmer_frame frame;
-    int r = frame_source_next(&viewer->source, &frame, EVENT_DELAY_MS, err);
+    int timeout_ms = pointers_in_use(&viewer->pointers) ? TOUCH_DELAY_MS : EVENT_DELAY_MS;
+    int r = frame_source_next(&viewer->source, &frame, timeout_ms, err);
     if (r <= 0)
         return r;
     r = window_load(&viewer->window, &frame, err);
@@ -81,14 +94,16 @@ static int show(struct viewer *viewer, const struct window_config *config, struc
     shimmer_describe(viewer->source.reader, &stream);
     int r = window_init(&viewer->window, config,
                         (struct size){ (int)stream.width, (int)stream.height }, err);
+    send_touches_to_source(viewer);
     while (r >= 0 && !viewer->quitting && !quit_requested()) {
         r = take_frame(viewer, err);
+        handle_events(viewer); /* before presenting, which may wait for the vertical blank */
         if (viewer->stale && !viewer->torn) {
             window_present(&viewer->window);
             viewer->stale = false;
         }
-        handle_events(viewer);
     }
+    touch_sender_close(&viewer->pointers.sender);
     window_finish(&viewer->window);
     return r;
 }

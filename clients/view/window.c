@@ -16,6 +16,10 @@ static int start_video(struct error *err)
 
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
     SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
+    /* SDL would report each finger as the mouse too, and drop the click that gives the focus. */
+    SDL_SetHint(SDL_HINT_TOUCH_MOUSE_EVENTS, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_TOUCH_EVENTS, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     if (SDL_Init(SDL_INIT_VIDEO) < 0)
         return FAIL(err, -ENODEV, "cannot reach the display: %s" NO_DISPLAY, SDL_GetError());
     return 0;
@@ -106,15 +110,29 @@ static void draw(const struct window *window, struct placement placement)
                      SDL_FLIP_NONE);
 }
 
+/* Gets the sizes of the frame and the window, in pixels. Returns false if there is no picture. */
+static bool get_sizes(const struct window *window, struct size *frame, struct size *screen)
+{
+    *frame = (struct size){ window->texture_width, window->texture_height };
+    return window->texture &&
+           SDL_GetRendererOutputSize(window->renderer, &screen->width, &screen->height) == 0;
+}
+
 void window_present(struct window *window)
 {
     SDL_RenderClear(window->renderer);
-    int width, height;
-    if (window->texture && SDL_GetRendererOutputSize(window->renderer, &width, &height) == 0) {
-        struct size frame = { window->texture_width, window->texture_height };
-        draw(window, transform_place(&window->transform, frame, (struct size){ width, height }));
-    }
+    struct size frame, screen;
+    if (get_sizes(window, &frame, &screen))
+        draw(window, transform_place(&window->transform, frame, screen));
     SDL_RenderPresent(window->renderer);
+}
+
+struct frame_place window_locate(const struct window *window, struct fraction point)
+{
+    struct size frame, screen;
+    if (!get_sizes(window, &frame, &screen))
+        return (struct frame_place){ point.x, point.y, .on_picture = false };
+    return transform_locate(&window->transform, frame, screen, point);
 }
 
 void window_toggle_fullscreen(struct window *window)

@@ -32,6 +32,9 @@ int window_load(struct window *window, const struct shimmer_frame *frame, struct
 void window_unload(struct window *window);
 void window_present(struct window *window);
 
+/* Returns the place in the frame that a point of the window shows. */
+struct frame_place window_locate(const struct window *window, struct fraction point);
+
 void window_toggle_fullscreen(struct window *window);
 
 /* Inhibits the screen saver, or allows it. */

@@ -12,7 +12,8 @@ shimmer-view - show Shimmer in a window
 
 # DESCRIPTION
 
-It hides the pointer, and holds off the screen saver during opening hours.
+It hides the pointer unless the mouse is in use, and holds off the screen saver
+during opening hours.
 It keeps the last picture through a restart of the daemon.
 
 # FILES

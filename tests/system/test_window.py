@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from canvas import Canvas
 from checks import assert_refused, snapshot
 from PIL import Image
 from rig import PATIENCE, eventually
@@ -86,6 +87,54 @@ def test_the_picture_is_placed_as_asked(daemon, spawn, screen, options, size, ex
     spawn("shimmer-view", "gallery", "--fullscreen", *options.split())
     expected = expect(snapshot(daemon, "gallery")[0][..., :3])
     eventually(lambda: np.array_equal(screen(), expected))
+
+
+def start_on_canvas(daemon, spawn, screen, options=""):
+    """Returns a canvas, and a function that runs xdotool, once a viewer shows that canvas."""
+    if not shutil.which("xdotool"):
+        pytest.skip("this needs xdotool")
+    canvas = Canvas(daemon)
+    daemon.json("set", "life", "palette=ocean")  # whose dead cells are not black
+    spawn("shimmer-view", "life", *options.split())
+    eventually(lambda: screen().any())
+    return canvas, lambda words: daemon.run("xdotool", *words.split()).check_returncode()
+
+
+@pytest.mark.parametrize(
+    ("options", "pixel", "cell"),
+    [
+        ("", (120, 65), (40, 20)),
+        ("--fullscreen", (81, 41), (40, 20)),
+        ("--fullscreen --rotate 90", (187, 45), (40, 20)),
+        ("--fullscreen --crop 30,10,80x45 --rotate 180", (278, 138), (40, 20)),
+        ("--fullscreen --wall 2x2 --tile 4", (82, 62), (100, 60)),
+    ],
+)
+def test_a_click_lands_on_the_cell_under_it(daemon, spawn, screen, options, pixel, cell):
+    canvas, xdotool = start_on_canvas(daemon, spawn, screen, options)
+    xdotool(f"mousemove 170 100 click 3 mousemove {pixel[0]} {pixel[1]} click 1")
+    canvas.await_mark(*cell)
+    eventually(lambda: screen()[pixel[1], pixel[0]].max() > 128)
+
+
+def test_a_drag_is_one_finger_and_the_wheel_zooms(daemon, spawn, screen):
+    canvas, xdotool = start_on_canvas(daemon, spawn, screen, "--fullscreen")
+    xdotool("mousemove 140 90 mousedown 1 mousemove 160 90")
+    canvas.await_row(45, 70, 80)
+    assert daemon.stream("life")["fingers"] == 1
+    xdotool("mouseup 1")
+    canvas.await_all_lifted()
+    xdotool("click --repeat 8 --delay 1 4")
+    canvas.await_zoom_in()
+
+
+@pytest.mark.parametrize("words", ["key Tab", "search --maxdepth 0 --name .* windowfocus"])
+def test_another_stream_or_a_loss_of_focus_lifts_the_finger(daemon, spawn, screen, words):
+    canvas, xdotool = start_on_canvas(daemon, spawn, screen)
+    xdotool("search --sync --name Shimmer windowfocus --sync mousemove 160 90 mousedown 1")
+    canvas.await_fingers(1)
+    xdotool(words)
+    canvas.await_all_lifted()
 
 
 @pytest.fixture
