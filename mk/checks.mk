@@ -23,8 +23,8 @@ $(TESTS)/kernels: $(call objects,tests/kernels/*.c) $(GPU) $(COMMON)
 $(TESTS)/shimmerd-faulty: $(call objects,daemon/main.c tests/faulty/*.c \
 		$(if $(WITH_CUDA),tests/faulty/*.cu)) $(DAEMON)
 	$(call link,$(DAEMON_LIBS) $(foreach name,$(FAULTY_WRAPS),-Xlinker --wrap=$(name)))
-# Linked without libdrm, libudev and libsystemd, which tests/fake_kms/ stands in for.
-$(TESTS)/shimmer-kms-fake: $(call objects,clients/kms/*.c tests/fake_kms/*.c) $(CLIENT)
+# Linked without libdrm, libinput, libudev and libsystemd, which tests/fake_kms/ stands in for.
+$(TESTS)/shimmer-kms-fake: $(KMS) $(call objects,tests/fake_kms/*.c) $(CLIENT)
 	$(call link,$(call libs_of,libconfig jansson) $(YUV_LIBS) \
 		$(foreach name,open close mmap glob,-Xlinker --wrap=$(name)))
 $(TESTS)/soak-reader: $(call objects,tests/soak/reader.c) $(CLIENT)
@@ -83,8 +83,11 @@ FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_SECONDS ?= 600
 
 $(TESTS)/fuzz/%: $(OBJ)/tests/fuzz/%.c.o $(BUILD)/lib/libshimmer.a $(DAEMON)
-	$(call link,-fsanitize=fuzzer $(DAEMON_LIBS))
+	$(call link,-fsanitize=fuzzer $(DAEMON_LIBS) $(FUZZ_LIBS))
 $(TESTS)/fuzz/doctor: $(call objects,clients/ctl/doctor/string_value.c)
+$(TESTS)/fuzz/touch_socket: $(call objects,$(addprefix clients/web/,origin.c touch_message.c \
+	websocket.c) common/number.c common/text.c)
+$(TESTS)/fuzz/touch_socket: FUZZ_LIBS = $(call libs_of,nettle)
 
 # A target starts from the samples in tests/data, and leaves what it finds in the build folder.
 fuzz/%: $(TESTS)/fuzz/%

@@ -53,6 +53,11 @@ WITH_DRM := $(call have,$(DRM_PACKAGES) 'libdrm >= 2.4.112')
 NOTES += $(if $(WITH_DRM),,NO_DRM)
 NO_DRM := libdrm 2.4.112 or later, or libudev, was not found, so shimmer-kms is left out
 
+# That version brought the wheel's fractions of a notch.
+WITH_LIBINPUT := $(call have,'libinput >= 1.19')
+NOTES += $(if $(WITH_LIBINPUT),,NO_LIBINPUT)
+NO_LIBINPUT := libinput 1.19 or later was not found, so shimmer-kms takes no touch screen or mouse
+
 # libyuv has no pkg-config file.
 ifneq ($(shell $(CC) $(CPPFLAGS) -E -include libyuv/version.h -x c /dev/null >/dev/null 2>&1 && echo yes),)
 YUV_LIBS := -lyuv
@@ -62,10 +67,10 @@ NOTES += NO_LIBYUV
 endif
 NO_LIBYUV := libyuv was not found, so shimmer-kms scales pictures more slowly
 
-WEB_PACKAGES := libmicrohttpd libturbojpeg
+WEB_PACKAGES := libmicrohttpd libturbojpeg nettle
 WITH_WEB := $(call have,$(WEB_PACKAGES))
 NOTES += $(if $(WITH_WEB),,NO_WEB)
-NO_WEB := libmicrohttpd or libturbojpeg was not found, so shimmer-web is left out
+NO_WEB := libmicrohttpd, libturbojpeg or nettle was not found, so shimmer-web is left out
 
 GSTREAMER_PACKAGES := gstreamer-base-1.0
 WITH_GSTREAMER := $(call have,'$(GSTREAMER_PACKAGES) >= 1.18')

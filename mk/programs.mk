@@ -20,6 +20,10 @@ DAEMON_LIBS = $(call libs_of,$(DAEMON_PACKAGES)) $(CUDA_LIBS)
 CLIENT := $(OBJ)/clients.a $(BUILD)/lib/libshimmer.a $(PARAMS) $(COMMON)
 CHAFA_LIBS = $(if $(WITH_CHAFA),$(call libs_of,chafa glib-2.0))
 
+# All of shimmer-kms but its source of input events, and that source.
+KMS := $(filter-out %libinput.c.o,$(call objects,clients/kms/*.c clients/kms/input/*.c))
+KMS_INPUT := $(OBJ)/clients/kms/input/$(if $(WITH_LIBINPUT),libinput,no_libinput).c.o
+
 $(COMMON): $(call objects,common/*.c)
 $(PARAMS): $(call objects,common/params/*.c common/schema/*.c)
 $(GPU): $(call objects,gpu/*.c gpu/life/*.c gpu/escape/*.c gpu/lattice/*.c gpu/cpu/*.c \
@@ -50,8 +54,9 @@ $(BIN)/shimmer-term: $(call objects,clients/term/*.c) $(CLIENT)
 	$(call link,$(CHAFA_LIBS))
 $(BIN)/shimmer-view: $(call objects,clients/view/*.c) $(CLIENT)
 	$(call link,$(call libs_of,sdl2 jansson))
-$(BIN)/shimmer-kms: $(call objects,clients/kms/*.c) $(CLIENT)
-	$(call link,$(call libs_of,$(DRM_PACKAGES) libconfig jansson) $(YUV_LIBS))
+$(BIN)/shimmer-kms: $(KMS) $(KMS_INPUT) $(CLIENT)
+	$(call link,$(call libs_of,$(DRM_PACKAGES) $(if $(WITH_LIBINPUT),libinput) libconfig jansson) \
+		$(YUV_LIBS))
 $(BIN)/shimmer-web: $(call objects,clients/web/*.c) $(CLIENT)
 	$(call link,$(call libs_of,$(WEB_PACKAGES) jansson))
 

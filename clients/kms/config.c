@@ -15,7 +15,7 @@ static const char help[] =
     "Shows a stream (default: the first) on every screen of every graphics card, with no desktop.\n"
     "Options that follow --output are for that output alone.\n"
     "\n"
-    "  --list             name the cards, their outputs and their modes, and stop\n"
+    "  --list             name the cards, outputs, modes, touch screens and mice, and stop\n"
     "  --config FILE      take the options from a file; flags go before its top-level keys\n"
     "  --check            only check the options\n"
     "  --card CARD        use only this card: an address such as 0000:01:00.0, or a path\n"
@@ -23,6 +23,7 @@ static const char help[] =
     "                     default: the one it is started from, or else 1\n"
     "  --output NAME      such as HDMI-A-1, or 0000:01:00.0/HDMI-A-1 for that card's first\n"
     "  --stream NAME      what to show\n"
+    "  --input DEVICE     its touch screen or mouse: a name or port from --list, or none\n"
     "  --mode WxH[@HZ]    or off; default: the screen's preferred mode\n" TRANSFORM_HELP;
 
 static int parse_mode(const struct param *param, const char *text, void *field, struct error *err)
@@ -56,9 +57,23 @@ static int parse_output_name(const struct param *param, const char *text, void *
 
 static const struct param_type output_name_type = { .parse = parse_output_name };
 
+static int parse_device_pattern(const struct param *param, const char *text, void *field,
+                                struct error *err)
+{
+    struct device_pattern *pattern = field;
+    if (strlen(text) >= sizeof pattern->text)
+        return param_misfit(param, text, err, "a name or port from --list, of up to %zu bytes",
+                            sizeof pattern->text - 1);
+    snprintf(pattern->text, sizeof pattern->text, "%s", text);
+    return 0;
+}
+
+static const struct param_type device_pattern_type = { .parse = parse_device_pattern };
+
 static const struct param display_params[] = {
     { PARAM(struct output_config, stream, name), .help = "what to show" },
     { PARAM(struct output_config, mode, mode), NULL, "the screen's size and rate", 1, UINT16_MAX },
+    { PARAM(struct output_config, input, device_pattern), .help = "its touch screen or mouse" },
     { 0 },
 };
 
@@ -210,4 +225,15 @@ int kms_config_init(struct kms_config *config, char **argv, struct error *err)
 void kms_config_finish(struct kms_config *config)
 {
     params_finish(top_params, config);
+}
+
+bool output_refuses_input(const struct output_config *output)
+{
+    return strcasecmp(output->input.text, "none") == 0;
+}
+
+bool outputs_share_a_wall(const struct output_config *a, const struct output_config *b)
+{
+    return !a->mode.off && strcmp(a->stream.text, b->stream.text) == 0 &&
+           memcmp(&a->transform.wall, &b->transform.wall, sizeof a->transform.wall) == 0;
 }

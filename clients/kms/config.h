@@ -17,11 +17,17 @@ struct mode {
     bool off;
 };
 
+/* A shell pattern for the name or the port of an input device, or "none"; empty if not given. */
+struct device_pattern {
+    char text[128];
+};
+
 struct output_config {
     struct transform transform; /* first, so that transform_params can fill in this struct */
     struct output_name name;
     struct name stream; /* empty for the first stream */
     struct mode mode;
+    struct device_pattern input;
 };
 
 struct kms_config {
@@ -38,3 +44,6 @@ struct kms_config {
  * or not this succeeds. */
 int kms_config_init(struct kms_config *config, char **argv, struct error *err);
 void kms_config_finish(struct kms_config *config);
+
+bool output_refuses_input(const struct output_config *output);
+bool outputs_share_a_wall(const struct output_config *a, const struct output_config *b);

@@ -24,7 +24,7 @@ static uint32_t number_within_card(int fd, const drmModeConnector *connector)
 struct connector_names connector_names(int fd, const char *card_address,
                                        const drmModeConnector *connector)
 {
-    struct connector_names names;
+    struct connector_names names = { 0 };
     const char *type = drmModeGetConnectorTypeName(connector->connector_type);
     type = type ? type : "Unknown";
     snprintf(names.kernel.text, sizeof names.kernel.text, "%s-%u", type,
@@ -32,6 +32,20 @@ struct connector_names connector_names(int fd, const char *card_address,
     snprintf(names.stable.text, sizeof names.stable.text, "%s/%s-%u", card_address, type,
              number_within_card(fd, connector));
     return names;
+}
+
+bool connector_has_name(const struct connector_names *names, const char *name)
+{
+    return strcasecmp(name, names->kernel.text) == 0 || strcasecmp(name, names->stable.text) == 0;
+}
+
+const struct output_config *connector_config(const struct connector_names *names,
+                                             const struct kms_config *config)
+{
+    for (int i = 0; i < config->named_count; i++)
+        if (connector_has_name(names, config->named[i].name.text))
+            return &config->named[i];
+    return &config->defaults;
 }
 
 bool connector_may_have_screen(const drmModeConnector *connector)

@@ -15,6 +15,13 @@ struct connector_names {
 struct connector_names connector_names(int fd, const char *card_address,
                                        const drmModeConnector *connector);
 
+/* Whether either name is `name`, in either case. */
+bool connector_has_name(const struct connector_names *names, const char *name);
+
+/* Returns the options of the output of that name, or else the defaults. */
+const struct output_config *connector_config(const struct connector_names *names,
+                                             const struct kms_config *config);
+
 /* Whether a screen is attached, or may be: some connectors cannot tell. Accepts NULL. */
 bool connector_may_have_screen(const drmModeConnector *connector);
 

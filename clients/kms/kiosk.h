@@ -2,6 +2,7 @@
  * screens come and go. */
 #pragma once
 
+#include "clients/kms/input/input.h"
 #include "clients/kms/screen.h"
 
 /* A card that has been seen. It is remembered by its address, since its path may change. */
@@ -18,7 +19,7 @@ struct kiosk_card {
 struct kiosk {
     const struct kms_config *config;
     struct udev *udev;
-    int frame_fd; /* the eventfd that every view's notifier signals */
+    int frame_fd; /* the eventfd that every view's notifier signals, as does a mouse */
     bool hotplug; /* udev has sent an event since the latest scan */
     struct error last_error;
     struct kiosk_card cards[CARDS_MAX];
@@ -27,6 +28,8 @@ struct kiosk {
     int screen_count;
     struct stream_view views[OUTPUTS_MAX + 1]; /* for each named output, and the default */
     int view_count;
+    struct input *input; /* NULL until a stream that takes touches is shown */
+    bool beside_desktop; /* a desktop on another card is in front */
 };
 
 #define FOR_EACH_CARD(each, kiosk)                                                              \
@@ -67,3 +70,8 @@ struct stream_view *kiosk_view_of(struct kiosk *kiosk, const char *name);
 void kiosk_show(struct kiosk *kiosk);
 
 void kiosk_close_views(struct kiosk *kiosk);
+
+/* pointing.c */
+
+/* Tells the input devices what each screen shows, and shows or hides the mouse's pointer. */
+void kiosk_update_input(struct kiosk *kiosk);

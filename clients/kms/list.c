@@ -3,11 +3,16 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "clients/kms/connector.h"
+#include "clients/kms/input/match.h"
 
-static void print_connector(int fd, const char *address, const drmModeConnector *connector)
+/* Also adds the connector's screen, if it would be lit, to `targets`. */
+static void print_connector(int fd, const char *address, const drmModeConnector *connector,
+                            const struct kms_config *config, struct input_targets *targets)
 {
     struct connector_names names = connector_names(fd, address, connector);
+    const struct output_config *output = connector_config(&names, config);
+    if (connector_may_have_screen(connector) && !output->mode.off && targets->count < OUTPUTS_MAX)
+        input_targets_add(targets, output, &names, connector);
     printf("  %s: (%s)", names.kernel.text, names.stable.text);
     if (!connector_may_have_screen(connector))
         printf(" no screen");
@@ -21,7 +26,8 @@ static void print_connector(int fd, const char *address, const drmModeConnector 
     putchar('\n');
 }
 
-static int print_card(const struct card_node *node, struct error *err)
+static int print_card(const struct card_node *node, const struct kms_config *config,
+                      struct input_targets *targets, struct error *err)
 {
     int fd = card_open_device(node->path, err);
     if (fd < 0)
@@ -34,7 +40,7 @@ static int print_card(const struct card_node *node, struct error *err)
     for (int i = 0; resources && i < resources->count_connectors; i++) {
         drmModeConnector *connector = drmModeGetConnector(fd, resources->connectors[i]);
         if (connector)
-            print_connector(fd, node->address, connector);
+            print_connector(fd, node->address, connector, config, targets);
         drmModeFreeConnector(connector);
     }
     drmModeFreeResources(resources);
@@ -42,14 +48,37 @@ static int print_card(const struct card_node *node, struct error *err)
     return 0;
 }
 
-int list_cards(struct udev *udev, const char *wanted, struct error *err)
+static void print_devices(const struct kms_config *config, const struct input_targets *targets)
 {
+    struct error err;
+    struct input_source *source;
+    if (input_source_create(&source, &err) < 0) {
+        printf("no touch screens or mice: %s\n", err.text);
+        return;
+    }
+    struct input_device devices[DEVICES_MAX] = { 0 };
+    for (struct device_event event; input_source_next(source, &event);)
+        if (event.kind == EVENT_ADDED)
+            devices[event.device] = event.added;
+    input_source_destroy(source);
+
+    struct input_match matches[DEVICES_MAX];
+    input_match_all(config, targets, devices, matches);
+    for (int i = 0; i < DEVICES_MAX; i++)
+        if (devices[i].kind)
+            puts(input_match_describe(&devices[i], matches[i]).text);
+}
+
+int list_hardware(struct udev *udev, const struct kms_config *config, struct error *err)
+{
+    struct input_targets targets = { 0 };
     struct card_node nodes[CARDS_MAX];
-    int count = card_find(udev, wanted, nodes);
+    int count = card_find(udev, config->card, nodes);
     int r = FAIL(err, -ENODEV, NO_CARD);
     for (int i = 0; i < count; i++) {
-        int result = print_card(&nodes[i], err);
+        int result = print_card(&nodes[i], config, &targets, err);
         r = r == 0 ? 0 : result;
     }
+    print_devices(config, &targets);
     return r;
 }

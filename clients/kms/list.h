@@ -2,7 +2,8 @@
 #pragma once
 
 #include "clients/kms/card.h"
+#include "clients/kms/config.h"
 
-/* Prints the outputs and modes of the cards that `wanted` names, as in card_find(). Fails only if
- * no card can be opened. */
-int list_cards(struct udev *udev, const char *wanted, struct error *err);
+/* Prints the outputs and modes of the cards in use, and each touch screen and mouse with the output
+ * that it would belong to. Fails only if no card can be opened. */
+int list_hardware(struct udev *udev, const struct kms_config *config, struct error *err);

@@ -58,6 +58,7 @@ static void run(struct kiosk *kiosk, struct udev_monitor *monitor, const struct 
         if (monotonic_ns() >= scan_ns) {
             bool was_away = away;
             away = vt_watch_is_away(vt);
+            kiosk->beside_desktop = vt_watch_is_beside_desktop(vt);
             if (!away) {
                 kiosk_scan(kiosk);
             } else if (!was_away) {
@@ -68,6 +69,7 @@ static void run(struct kiosk *kiosk, struct udev_monitor *monitor, const struct 
             scan_ns = monotonic_ns() + SCAN_PERIOD_MS * NS_PER_MS;
         }
         kiosk_show(kiosk);
+        kiosk_update_input(kiosk);
         if (wait_for_events(kiosk, monitor, vt))
             scan_ns = 0;
     }
@@ -83,6 +85,7 @@ static int show(struct udev *udev, const struct kms_config *config, struct error
     vt_watch_init(&vt, config);
     quit_catch_signals();
     run(&kiosk, monitor, &vt);
+    input_destroy(kiosk.input);
     kiosk_release_cards(&kiosk);
     kiosk_close_views(&kiosk);
     vt_watch_finish(&vt);
@@ -100,7 +103,7 @@ int main(UNUSED int argc, char **argv)
     if (r == 0 && config.check_only)
         cli_say("the options are valid");
     else if (r == 0)
-        r = config.list_only ? list_cards(udev, config.card, &err) : show(udev, &config, &err);
+        r = config.list_only ? list_hardware(udev, &config, &err) : show(udev, &config, &err);
     udev_unref(udev);
     kms_config_finish(&config);
     return cli_exit_status(r, &err);

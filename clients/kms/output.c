@@ -16,6 +16,7 @@ void output_init(struct output *output, const struct card *card, uint32_t connec
 
 void output_finish(struct output *output)
 {
+    cursor_finish(&output->cursor, &output->pipe);
     dumb_buffer_finish(&output->front, output->pipe.card);
     dumb_buffer_finish(&output->back, output->pipe.card);
     blitter_destroy(output->blitter);
@@ -138,6 +139,7 @@ int output_restart(struct output *output, struct error *err)
 
 void output_disable(struct output *output)
 {
+    cursor_hide(&output->cursor, &output->pipe);
     card_disable_crtc(output->pipe.card, output->pipe.crtc);
     output->enabled = false;
     output->flip_ns = 0;

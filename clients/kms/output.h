@@ -1,6 +1,7 @@
 /* One screen in one mode: its presenter, its power, and the flips between its two buffers. */
 #pragma once
 
+#include "clients/kms/cursor.h"
 #include "clients/kms/presenter.h"
 #include "shimmer.h"
 
@@ -18,6 +19,7 @@ struct output {
     struct dumb_buffer front, back;
     bool front_is_stale; /* whether it was drawn with an earlier layout */
     bool back_is_stale;
+    struct cursor cursor;
 
     bool enabled;
     int64_t enabled_ns; /* when the mode was last set */

@@ -123,3 +123,23 @@ void screen_handle_result(struct screen *screen, int r, const struct error *err)
         screen->retry_ns = monotonic_ns() + REFUSED_RETRY_NS;
     }
 }
+
+void screen_show_pointer(struct screen *screen, const struct fraction *place)
+{
+    struct output *output = &screen->output;
+    if (!place || !output->enabled) {
+        cursor_hide(&output->cursor, &output->pipe);
+        return;
+    }
+    struct size size = mode_size(&output->pipe.mode);
+    struct position position = { MIN((int)(place->x * size.width), size.width - 1),
+                                 MIN((int)(place->y * size.height), size.height - 1) };
+    struct error err;
+    int r = cursor_show(&output->cursor, &output->pipe, position, &err);
+    /* Some cards refuse a cursor over a plane that scales. */
+    if (r == -EINVAL && !size_equal(output->layout.buffer, size) &&
+        output_try_next_presenter(output))
+        screen->view->redraw = true;
+    else
+        report_once(&screen->last_pointer_error, screen->names.kernel.text, r, &err);
+}

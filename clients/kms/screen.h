@@ -24,7 +24,7 @@ struct screen {
     int modes_refused; /* and so the index of the mode in use */
     int64_t retry_ns;  /* after a failure, when a scan is to try again; otherwise 0 */
     const struct presenter *reported_presenter;
-    struct error last_error;
+    struct error last_error, last_pointer_error;
 };
 
 /* Whether the screen has a CRTC. */
@@ -52,3 +52,6 @@ void screen_retry(struct screen *screen, bool now);
 /* Acts on the result of drawing or flipping. After a refusal it moves on to the next presenter, or
  * else to the next best mode. After any other failure it sets `retry_ns`. */
 void screen_handle_result(struct screen *screen, int r, const struct error *err);
+
+/* Shows the mouse's pointer at a point of the screen, or hides it if `place` is NULL. */
+void screen_show_pointer(struct screen *screen, const struct fraction *place);

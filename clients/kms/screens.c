@@ -8,17 +8,6 @@
 /* Some screens answer a mode set with a hotplug event, which must not lead to another mode set. */
 #define HOTPLUG_ECHO_NS (3 * NS_PER_S)
 
-static const struct output_config *config_for(const struct kms_config *config,
-                                              const struct connector_names *names)
-{
-    for (int i = 0; i < config->named_count; i++) {
-        const char *name = config->named[i].name.text;
-        if (strcasecmp(name, names->kernel.text) == 0 || strcasecmp(name, names->stable.text) == 0)
-            return &config->named[i];
-    }
-    return &config->defaults;
-}
-
 /* Returns the remembered screen of that name, or else a new one, or NULL if there are too many. */
 static struct screen *absent_screen(struct kiosk *kiosk, const struct kiosk_card *card,
                                     const struct output_name *stable_name)
@@ -45,7 +34,7 @@ static struct screen *screen_for(struct kiosk *kiosk, const struct kiosk_card *c
     struct screen *screen = absent_screen(kiosk, card, &names.stable);
     if (screen) {
         screen->names = names;
-        screen->config = config_for(kiosk->config, &names);
+        screen->config = connector_config(&names, kiosk->config);
     }
     return screen;
 }

@@ -47,11 +47,16 @@ static bool desktop_is_in_front(void)
     return desktop;
 }
 
+bool vt_watch_is_beside_desktop(const struct vt_watch *watch)
+{
+    return watch->beside_desktop && desktop_is_in_front();
+}
+
 bool vt_watch_is_away(const struct vt_watch *watch)
 {
     char name[16] = ""; /* such as "tty2\n" */
     if (watch->fd < 0 || pread(watch->fd, name, sizeof name - 1, 0) <= 0)
         return false;
     return strtol(name + strlen("tty"), NULL, 10) != watch->own &&
-           !(watch->beside_desktop && desktop_is_in_front());
+           !vt_watch_is_beside_desktop(watch);
 }

@@ -15,3 +15,6 @@ void vt_watch_finish(const struct vt_watch *watch);
 
 /* Whether another terminal is in front, and should have the screens. Clears the POLLPRI. */
 bool vt_watch_is_away(const struct vt_watch *watch);
+
+/* Whether a desktop that runs on another card is in front, and so has the mice. */
+bool vt_watch_is_beside_desktop(const struct vt_watch *watch);

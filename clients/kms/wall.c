@@ -3,12 +3,6 @@
 
 #include "clients/kms/kiosk.h"
 
-static bool share_a_wall(const struct output_config *a, const struct output_config *b)
-{
-    return !a->mode.off && strcmp(a->stream.text, b->stream.text) == 0 &&
-           memcmp(&a->transform.wall, &b->transform.wall, sizeof a->transform.wall) == 0;
-}
-
 /* The order does not depend on which card came first. Screens that may not be real come last, so
  * that they never move the others. */
 static bool comes_before(const struct screen *a, const struct screen *b)
@@ -31,7 +25,7 @@ int64_t kiosk_tile_of(const struct kiosk *kiosk, const struct screen *screen)
         return wanted->transform.tile;
     int64_t tile = 1;
     for (int i = 0; i < config->named_count && &config->named[i] != wanted; i++)
-        tile += share_a_wall(&config->named[i], wanted);
+        tile += outputs_share_a_wall(&config->named[i], wanted);
     FOR_EACH_SCREEN(other, kiosk)
         tile +=
             wanted == &config->defaults && other->config == wanted && comes_before(other, screen);

@@ -7,8 +7,10 @@
 
 #include "clients/web/jpeg_cache.h"
 #include "clients/web/routes.h"
+#include "clients/web/touch_socket.h"
 #include "common/cli.h"
 #include "common/clock.h"
+#include "common/text.h"
 
 static const char help[] =
     "Usage: shimmer-web [OPTION]...\n"
@@ -16,7 +18,10 @@ static const char help[] =
     "\n"
     "  --listen ADDRESS:PORT    default: 127.0.0.1:8080, for this machine only\n"
     "  --fps N            the most frames a second to send (default: 30)\n"
-    "  --quality N        of the JPEGs, from 1 to 100 (default: 80)\n";
+    "  --quality N        of the JPEGs, from 1 to 100 (default: 80)\n"
+    "  --touch            let whoever may watch also touch the streams that have touch = true\n"
+    "  --origin URL       with --touch: the pages' address behind a proxy or a DNS name, such as\n"
+    "                     https://kiosk.example.org\n";
 
 enum { CONNECTIONS_MAX = 256, IDLE_TIMEOUT_S = 20, HOUSEKEEPING_MS = 250 };
 
@@ -75,10 +80,12 @@ static int serve(struct server *server, int fd, struct error *err)
     signal(SIGPIPE, SIG_IGN);
 
     struct MHD_Daemon *httpd =
-        MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC,
+        MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
+                             MHD_USE_ITC | MHD_ALLOW_UPGRADE,
                          0, NULL, NULL, routes_answer, server, MHD_OPTION_LISTEN_SOCKET, fd,
                          MHD_OPTION_CONNECTION_LIMIT, (unsigned)CONNECTIONS_MAX,
-                         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_S, MHD_OPTION_END);
+                         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_S,
+                         MHD_OPTION_NOTIFY_COMPLETED, touch_socket_release, server, MHD_OPTION_END);
     if (!httpd)
         return FAIL(err, -EIO, "cannot start the server");
     stream_counter_update(&server->counter, server->instance);
@@ -95,21 +102,33 @@ static int serve(struct server *server, int fd, struct error *err)
     return 0;
 }
 
+/* Exits if a browser could never send that origin. */
+static void check_origin(const char *origin)
+{
+    if (origin && (!(text_starts_with(origin, "http://") || text_starts_with(origin, "https://")) ||
+                   strchr(strstr(origin, "//") + 2, '/')))
+        cli_refuse("--origin: give the scheme, the host and any port, with no slash after them, "
+                   "as in https://kiosk.example.org");
+}
+
 int main(int argc, char **argv)
 {
     const char *listen_text = "127.0.0.1:8080", *fps = NULL, *quality = NULL;
+    const char *touch = NULL, *origin = NULL;
     const struct flag flags[] = {
-        { "--listen", &listen_text, FLAG_VALUE },
-        { "--fps", &fps, FLAG_VALUE },
-        { "--quality", &quality, FLAG_VALUE },
-        { 0 },
+        { "--listen", &listen_text, FLAG_VALUE }, { "--fps", &fps, FLAG_VALUE },
+        { "--quality", &quality, FLAG_VALUE },    { "--touch", &touch, FLAG_SWITCH },
+        { "--origin", &origin, FLAG_VALUE },      { 0 },
     };
     struct command_line line = cli_parse(argc, argv, flags, help);
     cli_limit_operands(&line, 0);
+    check_origin(origin);
     struct server server = {
         .instance = line.instance,
         .quality = (int)cli_whole("--quality", quality, 1, 100, 80),
         .fps = (int)cli_whole("--fps", fps, 1, 240, 30),
+        .touch = touch != NULL,
+        .origin = origin,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .counter.lock = PTHREAD_MUTEX_INITIALIZER,
     };

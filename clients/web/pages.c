@@ -7,6 +7,7 @@
 EMBED_TEXT(shared_style, "clients/web/page.css");
 EMBED_TEXT(shared_script, "clients/web/page.js");
 EMBED_TEXT(overview_body, "clients/web/overview.html");
+EMBED_TEXT(touch_script, "clients/web/touch.js");
 EMBED_TEXT(view_body, "clients/web/view.html");
 
 static void print_head(FILE *file)
@@ -36,6 +37,12 @@ void pages_print_overview(FILE *file)
 void pages_print_view(FILE *file)
 {
     print_live_page(file, view_body);
+}
+
+void pages_print_touch_view(FILE *file)
+{
+    pages_print_view(file);
+    fprintf(file, "<script>\n%s</script>\n", touch_script);
 }
 
 static void print_escaped(FILE *file, const char *text)

@@ -7,6 +7,7 @@
 #include "clients/web/health.h"
 #include "clients/web/mjpeg.h"
 #include "clients/web/pages.h"
+#include "clients/web/touch_socket.h"
 #include "common/names.h"
 #include "common/text.h"
 
@@ -172,7 +173,18 @@ static struct answer view(struct server *server, const char *stream)
 {
     struct error ignored;
     bool unknown = find_stream(server, stream, &ignored) == MHD_HTTP_NOT_FOUND;
-    return page(unknown ? MHD_HTTP_NOT_FOUND : MHD_HTTP_OK, pages_print_view);
+    return page(unknown ? MHD_HTTP_NOT_FOUND : MHD_HTTP_OK,
+                server->touch ? pages_print_touch_view : pages_print_view);
+}
+
+static struct answer touch_socket(const struct request *request, const char *stream)
+{
+    struct error err;
+    struct MHD_Response *response = NULL;
+    unsigned status =
+        touch_socket_accept(request->server, request->connection, stream, &response, &err);
+    return status == MHD_HTTP_SWITCHING_PROTOCOLS ? (struct answer){ status, PLAIN, response }
+                                                  : error_answer(request, status, err.text);
 }
 
 /* Whether the URL is `before`, a valid stream name and `after`. If so, the name is in `name`. */
@@ -206,6 +218,8 @@ static struct answer route(const struct request *request)
         return pictures(request, name, mjpeg);
     if (names_stream(url, "/snapshot/", ".jpg", name))
         return pictures(request, name, snapshot);
+    if (names_stream(url, "/touch/", "", name))
+        return touch_socket(request, name);
     return error_answer(request, MHD_HTTP_NOT_FOUND,
                         "there is no such page; try /, /view/STREAM, /stream/STREAM.mjpg, "
                         "/snapshot/STREAM.jpg, /healthz or /metrics");
@@ -227,7 +241,7 @@ enum MHD_Result routes_answer(void *server, struct MHD_Connection *connection, c
         return MHD_NO;
     struct answer answer = reads ? route(&(struct request){ server, connection, url })
                                  : text_answer(MHD_HTTP_METHOD_NOT_ALLOWED, PLAIN,
-                                               "this server is read-only; use GET or HEAD\n");
+                                               "this server takes only GET and HEAD\n");
     if (!answer.response)
         return MHD_NO;
     const char *const headers[][2] = {

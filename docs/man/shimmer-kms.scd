@@ -16,6 +16,9 @@ It drives every card that has a screen, and follows cards and screens as they
 come and go. It waits for a daemon that is not there yet. A screen sleeps outside
 its stream's opening hours. It needs the group *video*.
 
+Touch screens and mice reach a stream that has *touch = true*. They need the group
+*input*. *--list* says which output each belongs to, and *--input* corrects that.
+
 Ctrl-Alt-F2 gives a console, and Ctrl-Alt-F1 the picture again. The console also
 comes back when the program ends.
 

@@ -13,11 +13,14 @@ shimmer-web - show Shimmer to browsers
 # DESCRIPTION
 
 It serves an overview at */*, and */view/STREAM*, */stream/STREAM.mjpg*,
-*/snapshot/STREAM.jpg*, */streams.json*, */healthz* and */metrics*. It is
-read-only, and cannot command the daemon.
+*/snapshot/STREAM.jpg*, */streams.json*, */healthz* and */metrics*. It
+cannot command the daemon.
 
 */view/STREAM* is the page for a kiosk. It keeps its last picture through a
 restart, says why when it has none, and keeps trying.
+
+With *--touch*, that page sends fingers, the mouse and its wheel to the stream, on
+the WebSocket */touch/STREAM*. Pages from other sites are refused.
 
 */healthz* answers 200, or 503 with the cause and the cure if there is no
 daemon, a stream has stalled, or a stream's frames are missing from _/dev/shm_.

@@ -32,7 +32,7 @@ static bool on_main_thread(void)
 
 const char *fake_path(const char *format, ...)
 {
-    static char path[PATH_MAX];
+    static _Thread_local char path[PATH_MAX];
     size_t length = (size_t)snprintf(path, sizeof path, "%s/", getenv("SHIMMER_TEST_KMS"));
     va_list arguments;
     va_start(arguments, format);
@@ -84,6 +84,12 @@ void fake_card_publish(const struct fake_card *card)
                                       (int)crtc->fb, "buffer", size.width, size.height, "atomic",
                                       crtc->atomic, "mode_sets", crtc->mode_sets, "bad_link",
                                       fake_link_is_bad(card, crtc->connector)));
+        json_object_set_new(
+            json_object_get(screens, text_at(fake_connector(card, crtc->connector), "name")),
+            "pointer",
+            crtc->cursor.fb ? json_pack("[ii]", crtc->cursor.corner.x + crtc->cursor.hot_spot.x,
+                                        crtc->cursor.corner.y + crtc->cursor.hot_spot.y)
+                            : json_null());
     }
     json_t *state = json_pack("{sb si so}", "open", card->fd >= 0, "refusals", card->refusals,
                               "screens", screens);

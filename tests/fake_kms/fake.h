@@ -1,11 +1,12 @@
-/* Stands in for the kernel's DRM, libdrm, udev and logind, so that shimmer-kms can be tested on
- * hardware that no virtual machine has. tests/system/fake_kms.py describes the hardware in the
- * folder $SHIMMER_TEST_KMS, and reads the results there:
+/* Stands in for the kernel's DRM, libdrm, libinput, udev and logind, so that shimmer-kms can be
+ * tested on hardware that no virtual machine has. tests/system/fake_kms.py describes the hardware
+ * in the folder $SHIMMER_TEST_KMS, and reads the results there:
  *
  *     cardN           a card, in JSON; it may be replaced or removed at any time
  *     ADDRESS.state   what that card's CRTCs show, in JSON, rewritten at each change
  *     fbN             the pixels of a framebuffer
  *     uevents         a FIFO of udev's events, each a line of JSON
+ *     input           a FIFO of the events of touch screens and mice, in JSON
  *     vt, session     the virtual terminal in front, and the type of its login session
  */
 #pragma once
@@ -17,7 +18,7 @@
 #include <xf86drmMode.h>
 
 #include "common/base.h"
-#include "common/picture.h"
+#include "common/params/types.h"
 
 /* An object's id is the first of its kind plus its index. */
 enum {
@@ -35,6 +36,10 @@ struct fake_crtc {
     bool atomic;      /* whether the last change was an atomic commit */
     int mode_sets;    /* the real ones, which a screen would notice */
     void *flip_event; /* the data of the pending flip, or NULL */
+    struct {
+        uint32_t fb; /* 0 while it is hidden */
+        struct position corner, hot_spot;
+    } cursor;
 };
 
 struct fake_card {
@@ -46,7 +51,7 @@ struct fake_card {
     json_int_t link_failures_mended[FAKE_MAX];
 };
 
-/* The path of a file in the folder, valid until the next call. */
+/* The path of a file in the folder, valid until the thread's next call. */
 const char *fake_path(const char *format, ...) PRINTF_LIKE(1);
 
 /* Aborts if the descriptor is not that of an open card. */

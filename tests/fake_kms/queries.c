@@ -5,7 +5,8 @@
 
 #include "tests/fake_kms/fake.h"
 
-static const char *const connector_types[] = { "Unknown", "VGA", "DP", "HDMI-A" };
+static const char *const connector_types[] = { "Unknown", "VGA", "DP",
+                                               "HDMI-A", [DRM_MODE_CONNECTOR_eDP] = "eDP" };
 
 static uint32_t crtc_ids[FAKE_MAX], plane_ids[FAKE_MAX], connector_ids[FAKE_MAX];
 
@@ -115,10 +116,13 @@ drmModeConnector *drmModeGetConnectorCurrent(int fd, uint32_t connector_id)
         .connection = count == 0                 ? DRM_MODE_DISCONNECTED
                       : is_set(given, "unknown") ? DRM_MODE_UNKNOWNCONNECTION
                                                  : DRM_MODE_CONNECTED,
+        .mmWidth = (uint32_t)number_at(given, "width_mm"),
+        .mmHeight = (uint32_t)number_at(given, "height_mm"),
         .count_modes = (int)count,
         .modes = (drmModeModeInfo *)(connector + 1),
     };
-    while (strstr(name, connector_types[connector->connector_type]) != name)
+    while (!connector_types[connector->connector_type] ||
+           strstr(name, connector_types[connector->connector_type]) != name)
         connector->connector_type++;
     for (size_t i = 0; i < count; i++) {
         connector->modes[i] = fake_mode(json_array_get(modes, i));

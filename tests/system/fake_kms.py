@@ -9,7 +9,8 @@ from rig import PATIENCE, eventually
 
 def connector(name, *modes, **keys):
     """A connector with a screen that has the modes, as "WxH@HZ", the preferred one first. With no
-    modes, there is no screen. The keys are `console`, `unknown` and `link_failures`."""
+    modes, there is no screen. The keys are `console`, `unknown`, `link_failures`,
+    `width_mm` and `height_mm`."""
     numbers = [[int(part) for part in mode.replace("@", "x").split("x")] for mode in modes]
     return {"name": name, "modes": numbers, **keys}
 
@@ -61,6 +62,20 @@ class Card:
         eventually(lambda: np.array_equal(self.buffer(name), expected))
 
 
+class Device:
+    """A touch screen or a mouse. Its events are those of clients/kms/input/source.h."""
+
+    def __init__(self, fifo, index):
+        self.fifo, self.index = fifo, index
+
+    def send(self, kind, **fields):
+        self.fifo.write(json.dumps({"kind": kind, "device": self.index, **fields}).encode())
+
+    def tap(self, x, y):
+        self.send("touch", place=(x, y))
+        self.send("lift")
+
+
 class Machine:
     def __init__(self, daemon, spawn):
         self.daemon, self.spawn, self.process = daemon, spawn, None
@@ -68,6 +83,9 @@ class Machine:
         self.folder.mkdir()
         self.log = self.folder / "log"
         os.mkfifo(self.folder / "uevents")
+        os.mkfifo(self.folder / "input")
+        self.input, self.device_count = (self.folder / "input").open("r+b", 0), 0
+        self.stream = "gallery"
         self.switch_to(1)
 
     def write(self, name, text):
@@ -87,13 +105,22 @@ class Machine:
         self.send_event({"address": "none"})
 
     def add_card(self, node, address, *connectors, **keys):
-        """`scaling` is "yes", "no" or "only in tests"."""
+        """`scaling` is "yes", "no" or "only in tests". `no_cursor` and `no_scaled_cursor` limit
+        the cursor plane."""
         hardware = {"driver": "i915", "atomic": True, "scaling": "no", "crtcs": 4}
         hardware |= {"clock_khz": 10**6, "address": address, "connectors": connectors}
         return Card(self, node, hardware | keys)
 
+    def plug(self, name, **keys):
+        """Adds a touch screen. The keys are `mouse`, `port`, `output`, `built_in`, `width_mm` and
+        `height_mm`."""
+        device = Device(self.input, self.device_count)
+        self.device_count += 1
+        device.send("added", name=name, **{"port": "", "output": ""} | keys)
+        return device
+
     def command(self, options):
-        return [self.daemon.build / "tests/shimmer-kms-fake", "gallery", *options.split()]
+        return [self.daemon.build / "tests/shimmer-kms-fake", self.stream, *options.split()]
 
     def env(self):
         return self.daemon.env | {"SHIMMER_TEST_KMS": str(self.folder)}
@@ -108,6 +135,7 @@ class Machine:
         eventually(lambda: text in self.log.read_text())
 
     def stop(self):
+        self.input.close()
         if self.process:
             self.process.terminate()
             assert self.process.wait(PATIENCE) == 0, self.log.read_text()

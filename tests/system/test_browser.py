@@ -7,6 +7,7 @@ import time
 import numpy as np
 import pytest
 from browser import DESKTOP, PHONE, Browser
+from canvas import Canvas
 from checks import snapshot
 from PIL import Image
 from rig import eventually
@@ -248,3 +249,96 @@ def test_more_visible_views_than_connections_all_run_beside_the_overview(daemon,
         daemon.json("pause", "life")
         overview.await_text("All is well", "paused")
         await_gallery(daemon, lambda: card_picture(overview, 2))
+
+
+# Touch
+
+
+@pytest.fixture
+def canvas(daemon):
+    return Canvas(daemon)
+
+
+@pytest.fixture
+def touch_web(idle, browser):
+    with Web(idle, "--touch") as web:
+        yield web
+
+
+def open_canvas(browser, web, size=SMALL, query=""):
+    tab = browser.open(f"{web.url}/view/life{query}", size)
+    tab.ask("Emulation.setTouchEmulationEnabled", enabled=True, maxTouchPoints=10)
+    eventually(lambda: tab.each("canvas", "element.width"))
+    return tab
+
+
+def touch(tab, kind, *points):
+    points = [{"id": index, "x": x, "y": y} for index, (x, y) in enumerate(points)]
+    tab.ask("Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=points)
+
+
+@pytest.mark.parametrize(
+    ("size", "query", "point"),
+    [
+        (SMALL, "", (121, 41)),
+        (PHONE, "", (136, 265)),
+        ((320, 320), "?scale=fill", (90.6, 73)),
+        ((320, 360), "?scale=stretch", (121, 82)),
+    ],
+)
+def test_a_tap_lands_on_the_cell_under_it(browser, touch_web, canvas, size, query, point):
+    tab = open_canvas(browser, touch_web, size, query)
+    if size == PHONE:
+        touch(tab, "Start", (100, 50))  # on a black bar
+        touch(tab, "Cancel")
+    touch(tab, "Start", point)
+    touch(tab, "End")
+    canvas.await_mark(60, 20)
+    canvas.await_all_lifted()
+
+
+def test_a_mouse_drags_and_its_wheel_zooms(browser, touch_web, canvas):
+    tab = open_canvas(browser, touch_web)
+    for kind, x in ("Pressed", 141), ("Moved", 161), ("Released", 161):
+        tab.ask("Input.dispatchMouseEvent", type=f"mouse{kind}", x=x, y=91, button="left")
+    canvas.await_row(45, 70, 80)
+    canvas.await_all_lifted()
+    tab.ask("Input.dispatchMouseEvent", type="mouseWheel", x=161, y=91, deltaX=0, deltaY=-960)
+    canvas.await_zoom_in()
+
+
+@pytest.mark.parametrize("event", ["cancel", "close", "hide", "hang"])
+def test_ten_fingers_stay_down_until_the_page_lets_go(browser, touch_web, canvas, event):
+    tab = open_canvas(browser, touch_web)
+    touch(tab, "Start", *((20 + 30 * finger, 90) for finger in range(10)))
+    canvas.await_fingers(10)
+    if event == "cancel":
+        time.sleep(2.5)  # longer than the server waits for a silent page
+        canvas.await_fingers(10)
+        touch(tab, "Cancel")
+    elif event == "close":
+        browser.close_tabs()
+    elif event == "hide":
+        browser.open("about:blank")
+    else:
+        tab.evaluate("sendUnlessBehind = () => {}")
+    canvas.await_all_lifted()
+
+
+def test_touches_pass_while_pictures_hold_every_connection(browser, touch_web, canvas):
+    tab = open_canvas(browser, touch_web)
+    tab.evaluate("window.held = []")
+    for index in range(6):
+        tab.evaluate(f"fetch('../stream/gallery.mjpg?{index}').then(each => held.push(each))")
+    eventually(lambda: tab.evaluate("held.length") == 6)
+    touch(tab, "Start", (121, 41))
+    canvas.await_mark(60, 20)
+
+
+def test_a_page_from_another_origin_cannot_touch(browser, web, touch_web, canvas):
+    tab = browser.open(f"{web.url}/healthz")
+    tab.ask("Page.setBypassCSP", enabled=True)
+    tab.visit(f"{web.url}/healthz")
+    tab.evaluate(f"window.other = new WebSocket('ws://127.0.0.1:{touch_web.port}/touch/life')")
+    eventually(lambda: tab.evaluate("other.readyState === WebSocket.CLOSED"))
+    assert "a page from that origin may not touch" in touch_web.process.stderr.readline()
