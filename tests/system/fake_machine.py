@@ -102,6 +102,12 @@ class FakeMachine:
         self.write(f"sys/class/drm/{card}-{connector}/modes", modes)
         self.write(f"dev/dri/{card}", mode=0o666)
 
+    def add_input_device(self, number, kind):
+        self.write(f"sys/class/input/event{number}/dev", f"13:{64 + number}")
+        self.write(f"sys/class/input/event{number}/device/name", "ILITEK-TP")
+        self.write(f"run/udev/data/c13:{64 + number}", f"E:ID_INPUT=1\nE:ID_INPUT_{kind}=1")
+        self.write(f"dev/input/event{number}", mode=0o666)
+
     def add_pci_device(self, folder, vendor, device, kind):
         for name, value in {"vendor": vendor, "device": device, "class": kind}.items():
             self.write(f"{folder}/{name}", hex(value))

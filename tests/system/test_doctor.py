@@ -55,10 +55,8 @@ def assert_only_noted(machine, message):
 
 def test_a_healthy_geforce_kiosk(kiosk):
     kiosk.add_screen("card1", "nvidia", "DP-1", "disconnected", "")
-    for event, kind in ("event3", "TOUCHSCREEN"), ("event4", "TOUCHPAD"):
-        kiosk.write(f"sys/class/input/{event}/dev", f"13:6{event[-1]}")
-        kiosk.write(f"sys/class/input/{event}/device/name", "ILITEK-TP")
-        kiosk.write(f"run/udev/data/c13:6{event[-1]}", f"E:ID_INPUT=1\nE:ID_INPUT_{kind}=1")
+    kiosk.add_input_device(3, "TOUCHSCREEN")
+    kiosk.add_input_device(4, "TOUCHPAD")
     assert messages(kiosk, "ok") == [
         "/etc/shimmer/shimmer.conf is valid",
         "NVIDIA GeForce RTX 3060, driver 550.163.01, and a build for CUDA 12",
@@ -81,8 +79,7 @@ def test_a_healthy_geforce_kiosk(kiosk):
 
 def test_a_touch_screen_that_no_stream_answers_is_a_note(daemon):
     machine = FakeMachine(daemon)
-    machine.write("sys/class/input/event3/dev", "13:63")
-    machine.write("run/udev/data/c13:63", "E:ID_INPUT_TOUCHSCREEN=1")
+    machine.add_input_device(3, "TOUCHSCREEN")
     assert any("no stream takes touches" in note for note in messages(machine, "note"))
     daemon.json("set", "life", "touch=true")
     assert not any("no stream takes touches" in note for note in messages(machine, "note"))
@@ -452,3 +449,14 @@ def test_only_frames_that_are_being_missed_are_a_fault(kiosk, idle):
 def test_status_prints_the_daemon_s_problem(idle):
     with fake_daemon(idle, {"problem": "cannot replace a ring"}):
         assert "Problem: cannot replace a ring\n" in idle.run("shimmerctl", "status").stdout
+
+
+# Touch screens
+
+
+def test_a_touch_screen_that_is_closed_to_the_viewer(kiosk):
+    kiosk.add_input_device(3, "TOUCHSCREEN")
+    group = kiosk.restrict("dev/input/event3")
+    assert_fault(kiosk, "may not open /dev/input/event3", f"usermod -aG {group} shimmer-view")
+    kiosk.set_unit("shimmer-kms", SupplementaryGroups=f"shimmer {group}")
+    assert messages(kiosk, "fault") == []

@@ -31,6 +31,9 @@ void check_touch(const struct machine *machine, struct report *report)
         count++;
         report_ok(report, "/dev/input/%s is the touch screen %s", basename(device),
                   file_read(machine->root, device, "device/name").text);
+        if (machine->units.kms.is_wanted)
+            check_access(machine, report, &machine->units.kms,
+                         string_format("/dev/input/%s", basename(device)).text, S_IROTH | S_IWOTH);
     }
     file_list_finish(&devices);
     if (count == 0)
