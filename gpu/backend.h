@@ -202,8 +202,11 @@ struct life_stroke {
 };
 
 /* Brings a stroke's cells to life, and leaves all others as they are. A generation that takes
- * several slices carries on where it was. */
-void life_draw_stroke(struct queue *queue, struct life *life, const struct life_stroke *stroke);
+ * several slices carries on where it was. `view`, unless it is NULL, shows those cells at their
+ * brightest in its next frame. */
+struct life_view;
+void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *view,
+                      const struct life_stroke *stroke);
 
 /* Rows are copied as planes of bits: cell x is bit x % 8 of byte x / 8, and the padding is zero. */
 int life_plane_count(struct life_rule rule);

@@ -6,9 +6,9 @@ enum { STROKES_PER_FRAME = 4 * FINGERS_MAX };
 
 /* A thin line dies at once under most rules, whereas a band of random cells lives on. The brush is
  * therefore as wide as a fingertip, and wider if the cells are so large that it would hold few. */
-#define RADIUS_SHARE 0.018 /* of the frame's shorter side */
-#define RADIUS_SHARE_MAX 0.06
-#define RADIUS_CELLS_MIN 2.5
+#define RADIUS_SHARE 0.023 /* of the frame's shorter side */
+#define RADIUS_SHARE_MAX 0.04
+#define RADIUS_CELLS_MIN 3.1
 #define DENSITY 0.375 /* about the liveliest under Conway's rule */
 
 /* Keeps a place that is exactly on the edge of a cell from being rounded into the one before. */
@@ -78,9 +78,9 @@ double brush_add(struct brush *brush, const struct finger *finger, const struct 
     return born * cell * cell / frame.width / frame.height;
 }
 
-void brush_draw(struct queue *queue, struct brush *brush, struct life *life)
+void brush_draw(struct queue *queue, struct brush *brush, struct life *life, struct life_view *view)
 {
     /* The newest come first, so that a backlog never delays what is under a finger now. */
     for (int drawn = 0; drawn < STROKES_PER_FRAME && brush->count > 0; drawn++)
-        life_draw_stroke(queue, life, &brush->strokes[--brush->count]);
+        life_draw_stroke(queue, life, view, &brush->strokes[--brush->count]);
 }

@@ -20,4 +20,5 @@ double brush_add(struct brush *brush, const struct finger *finger, const struct 
                  struct size frame, struct size board);
 
 /* Draws the strokes that are waiting. A long backlog takes a few calls. */
-void brush_draw(struct queue *queue, struct brush *brush, struct life *life);
+void brush_draw(struct queue *queue, struct brush *brush, struct life *life,
+                struct life_view *view);

@@ -328,7 +328,7 @@ static void life_step(void *context, const struct moment *moment, struct queue *
     run_generations(state, moment, queue);
     /* Strokes come after the generations, so that this frame shows them as they were drawn. */
     if (state->interaction)
-        brush_draw(queue, &state->interaction->brush, state->life);
+        brush_draw(queue, &state->interaction->brush, state->life, state->view);
 }
 
 static double life_frame(void *context, const struct frame *frame)

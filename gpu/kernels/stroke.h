@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/kernels/soup.h"
+#include "gpu/kernels/trail.h"
 
 /* A line this thick has no gaps, and a dot this large is one cell. */
 #define STROKE_CORE_RADIUS 0.75F
@@ -13,6 +14,7 @@ struct stroke_pass {
     int x, y;   /* the upper end */
     int dx, dy; /* from there to the other end */
     float radius;
+    struct trail_layout view; /* has a texel for each cell that it shows, or else none at all */
 };
 
 /* How far to the right the stroke reaches in the row that is `down` below its upper end. Negating
@@ -45,6 +47,20 @@ PORTABLE struct stroke_span stroke_span_in(const struct stroke_pass *pass, float
     return span;
 }
 
+/* Shows some cells of a word as newborn at once. If they were eased in like any others, the stroke
+ * would be dark under the finger. */
+PORTABLE void light_cells(const struct trail_layout *view, int word, int y, uint32_t cells)
+{
+    int row = view_offset(&view->y, y);
+    for (int bit = 0; bit < 32 && row < view->y.texels; bit++) {
+        int column = view_offset(&view->x, 32 * word + bit);
+        if (cells >> bit & 1 && column < view->x.texels) {
+            struct trail_texel *texel = texel_at(view, column, row);
+            texel->level = texel->shown = LEVEL_NEWBORN;
+        }
+    }
+}
+
 PORTABLE void stroke_cell(const struct stroke_pass *pass, int row, UNUSED int unused)
 {
     const struct fill_random_pass *soup = &pass->soup;
@@ -58,5 +74,6 @@ PORTABLE void stroke_cell(const struct stroke_pass *pass, int row, UNUSED int un
         soup->board.alive[index] |= born;
         for (int digit = 0; digit < soup->board.digits; digit++)
             *age_digit(&soup->board, digit, index) &= ~born;
+        light_cells(&pass->view, word, y, born);
     }
 }

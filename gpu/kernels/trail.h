@@ -76,6 +76,13 @@ PORTABLE int board_place(const struct trail_axis *axis, int offset)
     return place < axis->board_cells ? place : place - axis->board_cells;
 }
 
+/* How far into the view a place on the board is. The result may be past the view's end. */
+PORTABLE int view_offset(const struct trail_axis *axis, int place)
+{
+    int offset = place - axis->first_cell;
+    return offset < 0 ? offset + axis->board_cells : offset;
+}
+
 PORTABLE uint32_t cell_level(const struct trail_update_pass *pass, int column, int row,
                              uint32_t level)
 {

@@ -17,8 +17,7 @@ PORTABLE int texel_before_move(const struct trail_move_pass *pass, const struct 
 {
     const struct trail_layout *layout = &pass->update.layout;
     int middle = (cells_before(layout, texel) + cells_before(layout, texel + 1)) / 2;
-    int offset = board_place(to, MIN(middle, to->board_cells - 1)) - from->first_cell;
-    offset += offset < 0 ? from->board_cells : 0;
+    int offset = view_offset(from, board_place(to, MIN(middle, to->board_cells - 1)));
     return (int)(((float)offset + 0.5F) * pass->texels_per_cell);
 }
 

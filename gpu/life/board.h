@@ -1,7 +1,7 @@
 /* A Life board and its engines, as the files of this folder see them. */
 #pragma once
 
-#include "gpu/kernels/life.h"
+#include "gpu/kernels/trail.h"
 #include "gpu/ops.h"
 
 struct life {
@@ -28,6 +28,9 @@ struct life_engine {
 };
 
 const struct life_engine *life_engine_for(struct life_rule rule);
+
+/* The layout of a view's last frame. */
+const struct trail_layout *life_view_layout(const struct life_view *view);
 
 /* The words that so many rows take in one plane. */
 static inline size_t life_words_in(const struct life *life, int rows)

@@ -33,7 +33,8 @@ static void draw_part(struct queue *queue, const struct life *life, struct strok
     KERNEL_RUN(stroke, queue, &pass, MIN(region->height, life->pending_rows - region->y), 1);
 }
 
-void life_draw_stroke(struct queue *queue, struct life *life, const struct life_stroke *stroke)
+void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *view,
+                      const struct life_stroke *stroke)
 {
     bool downwards = stroke->from_y <= stroke->y;
     int dx = stroke->x - stroke->from_x, dy = stroke->y - stroke->from_y;
@@ -51,6 +52,8 @@ void life_draw_stroke(struct queue *queue, struct life *life, const struct life_
         .dy = abs(dy),
         .radius = MAX((float)stroke->radius, STROKE_CORE_RADIUS),
     };
+    if (view && life_view_layout(view)->span == SPAN_ONE)
+        pass.view = *life_view_layout(view);
     if (!life->grid.torus) {
         draw_part(queue, life, pass, 0, 0);
         return;

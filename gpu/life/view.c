@@ -87,6 +87,11 @@ void life_view_destroy(struct life_view *view)
     free(view);
 }
 
+const struct trail_layout *life_view_layout(const struct life_view *view)
+{
+    return &view->layout;
+}
+
 struct life_camera life_framing_camera(const struct life_framing *framing, struct size board)
 {
     struct trail_layout layout = lay_out(framing, board);

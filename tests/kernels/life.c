@@ -462,7 +462,7 @@ static void strokes(struct queue *queue)
         stroke.y = i % 5 % 2 ? stroke.from_y : random_between(-40, 80);
         stroke.bounds =
             (struct rectangle){ random_between(-60, 10), random_between(-60, 10), 150, 110 };
-        life_draw_stroke(queue, pair.life, &stroke);
+        life_draw_stroke(queue, pair.life, NULL, &stroke);
         if (draw_plainly(&pair.plain, &stroke))
             expect_alike(&pair);
         pair_destroy(&pair);
@@ -479,7 +479,7 @@ static void stroke_between_slices(struct queue *queue)
         struct life_stroke stroke = { 9, -20, 200, 220, 4.3, { 0, -30, SIDE, SIDE }, 0, 1 };
         pair.life->slice_rows = SIDE / 2.0;
         life_advance(queue, pair.life, 1);
-        life_draw_stroke(queue, pair.life, &stroke);
+        life_draw_stroke(queue, pair.life, NULL, &stroke);
         EXPECT(pair.life->pending_rows == SIDE / 2, "%d rows are done", pair.life->pending_rows);
         draw_plainly(&pair.plain, &stroke);
         expect_alike(&pair);

@@ -305,6 +305,23 @@ static void trails_follow_cells(struct queue *queue)
     }
 }
 
+/* The view lies across both seams of the torus, and the stroke runs out of it at each end. */
+static void strokes_show_at_once(struct queue *queue)
+{
+    enum { SIDE = 40, BOARD = 70 };
+    struct life_framing framing = { SIDE, SIDE, 1, 0, 0, true };
+    struct moving_view moving = moving_view_create(queue, (struct size){ BOARD, BOARD }, &framing);
+    life_fill_random(queue, moving.life, &(struct life_soup){ .region = { 0, 0, BOARD, BOARD } });
+    look(&moving, NULL, 0, 1);
+    struct life_stroke stroke = { -30, -3, 30, -3, .bounds = { -40, -40, 80, 80 } };
+    life_draw_stroke(queue, moving.life, moving.view, &stroke);
+    const uint32_t *pixel = look(&moving, NULL, 1 / 60.0, 1);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        EXPECT(i / SIDE == SIDE / 2 - 3 ? (pixel[i] & 255) > 250 : pixel[i] == OPAQUE_BLACK,
+               "pixel %d is %#x", i, pixel[i]);
+    moving_view_destroy(&moving);
+}
+
 const struct check trail_checks[] = {
     { "cells fall on the right pixels", placement },
     { "a pixel shows the density of its cells", density },
@@ -312,5 +329,6 @@ const struct check trail_checks[] = {
     { "through a camera, a pixel shows the cells that it covers", camera_placement },
     { "a camera starts with the framing's own picture", camera_at_home },
     { "trails stay on their cells as the camera moves", trails_follow_cells },
+    { "a stroke is bright in the next frame", strokes_show_at_once },
     { 0 },
 };
