@@ -82,6 +82,21 @@ void dimmed_palette_init(struct dimmed_palette *dimmed, const struct palette *pa
     dimmed->loaded_weight = 0;
 }
 
+/* Such a cell wanders between these places, but crosses only about two thirds of that range more
+ * than three times a second. */
+bool dimmed_palette_is_steep(const struct dimmed_palette *dimmed)
+{
+    float darkest = 1, brightest = 0, palest = 1, reddest = 0;
+    for (int i = COLORMAP_SIZE * 3 / 10; i < COLORMAP_SIZE / 2; i++) {
+        struct light light = measure(dimmed->full[i]);
+        darkest = MIN(darkest, light.luminance);
+        brightest = MAX(brightest, light.luminance);
+        palest = MIN(palest, MAX(light.redness, 0));
+        reddest = MAX(reddest, light.redness);
+    }
+    return brightest - darkest > 1.5F * 0.1F || reddest - palest > 1.5F / 16;
+}
+
 void dimmed_palette_load(struct queue *queue, struct dimmed_palette *dimmed,
                          const struct dimmer *dimmer, struct colormap *colormap)
 {

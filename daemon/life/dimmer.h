@@ -27,6 +27,9 @@ struct dimmed_palette {
 
 void dimmed_palette_init(struct dimmed_palette *dimmed, const struct palette *palette);
 
+/* Whether the colours of a cell that blinks, smoothed by its trail, are still enough to flash. */
+bool dimmed_palette_is_steep(const struct dimmed_palette *dimmed);
+
 /* Brings a colormap, which at first holds the whole palette, up to date with the dimmer. */
 void dimmed_palette_load(struct queue *queue, struct dimmed_palette *dimmed,
                          const struct dimmer *dimmer, struct colormap *colormap);

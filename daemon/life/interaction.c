@@ -5,6 +5,7 @@
 /* The least that can flash too much is a quarter of a ninth of the frame, drawn four times within a
  * second. `recent_ink` passes this on the third time. */
 #define INK_MAX 0.05
+#define LARGE_CELL_ROWS 48.0 /* or fewer, across the frame's shorter side */
 
 void interaction_adopt(struct interaction *interaction, const struct interaction *previous,
                        bool same_cells)
@@ -45,10 +46,13 @@ void interaction_step(struct interaction *interaction, const struct touches *tou
     /* However wild the scribbling was, the colours return soon after it. */
     interaction->recent_ink = MIN(interaction->recent_ink, 1.5 * INK_MAX);
 
+    double rows = MIN(limits->frame.width, limits->frame.height) / camera.cell_pixels;
+    bool enlarged = camera.cell_pixels > limits->home.cell_pixels && rows <= LARGE_CELL_ROWS;
     enum flash_risk risk = RISK_NONE;
     if (moved || interaction->recent_ink > INK_MAX)
         risk = RISK_NOW;
-    else if (touches->playing && interaction->cells_flash)
+    else if ((touches->playing && interaction->cells_flash) ||
+             (enlarged && interaction->large_cells_flash))
         risk = RISK_SOON;
     dimmer_step(&interaction->dimmer, risk, elapsed);
 }

@@ -9,7 +9,9 @@
 
 struct interaction {
     struct board_camera_limits limits;
-    bool cells_flash; /* with these keys, random cells flash even if they are left alone */
+    bool cells_flash;       /* with these keys, random cells flash even if they are left alone */
+    bool large_cells_flash; /* a few of them do, which matters only once they fill much of the view
+                             */
     struct dimmed_palette palette;
 
     struct finger_roles roles;

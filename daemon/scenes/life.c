@@ -15,6 +15,7 @@ enum {
     STREAM_BOARD_SIDE_MAX = 32768,
     CELL_PIXELS_MAX = 1024,
     USUAL_ROWS = 135, /* of cells in a frame, where nothing else decides */
+    SAFE_SPEED = 6,   /* generations a second at which a cell can flash only three times */
 };
 
 struct life_settings {
@@ -210,7 +211,8 @@ static void start_reseeder(struct life_state *state)
 static bool cells_flash(const struct life_settings *settings)
 {
     struct life_rule rule = settings->config.rule.counts;
-    return settings->speed > 6 && (settings->trail < 1 || rule.dying_states || rule.birth & 1);
+    return settings->speed > SAFE_SPEED &&
+           (settings->trail < 1 || rule.dying_states || rule.birth & 1);
 }
 
 static int create_interaction(struct life_state *state, const struct scene_env *env,
@@ -231,6 +233,8 @@ static int create_interaction(struct life_state *state, const struct scene_env *
                                                         env->size, board, framing->torus };
     interaction->cells_flash = cells_flash(settings);
     dimmed_palette_init(&interaction->palette, &settings->palette);
+    interaction->large_cells_flash =
+        settings->speed > SAFE_SPEED && dimmed_palette_is_steep(&interaction->palette);
     return 0;
 }
 

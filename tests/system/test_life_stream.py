@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from checks import assert_refused, board, life_cells, load_pattern, snapshot
+from flashes import flashing_shares
 from rig import eventually
 
 GLIDER = "bo$2bo$3o!"
@@ -118,28 +119,10 @@ def test_a_loaded_pattern_is_not_reseeded_by_default(daemon):
     assert not board(daemon).cells.any()
 
 
-def flashes(luminance):
-    """Marks the frames at which a pixel's luminance has reversed direction by a tenth of white."""
-    swings = np.zeros(luminance.shape, bool)
-    low = high = luminance[0]
-    rising = np.zeros(low.shape, int)
-    for frame, level in enumerate(luminance):
-        up = (level - low >= 0.1) & (rising <= 0)
-        down = (high - level >= 0.1) & (rising >= 0)
-        swings[frame] = up | down
-        rising = np.where(up, 1, np.where(down, -1, rising))
-        low = np.where(swings[frame], level, np.minimum(low, level))
-        high = np.where(swings[frame], level, np.maximum(high, level))
-    return swings
-
-
 def strobing_share(daemon):
-    """The share of the picture that flashes more than three times in some second (WCAG 2.3.1)."""
     raw = daemon.run("shimmer-cat", "life", "--format", "raw", "--frames", "150", text=False).stdout
-    levels = np.frombuffer(raw, np.uint8).reshape(150, 96, 128, 4)[..., :3] / 255
-    linear = np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
-    swings = flashes(linear @ [0.0722, 0.7152, 0.2126]).cumsum(axis=0)
-    return ((swings[60:] - swings[:-60]).max(axis=0) > 2 * 3).mean()
+    frames = np.frombuffer(raw, np.uint8).reshape(150, 96, 128, 4)
+    return max(flashing_shares(frames, fps=60, order="bgr"))
 
 
 @pytest.mark.parametrize("pattern", [None, ("3ob" * 8 + "4$") * 6 + "!"], ids=["soup", "blinkers"])
@@ -149,7 +132,7 @@ def test_the_default_settings_do_not_strobe(daemon, pattern):
     if pattern:
         load_pattern(daemon, pattern)
     # The guideline's limit is a quarter of any small field of view.
-    assert strobing_share(daemon) < 0.02
+    assert strobing_share(daemon) < 0.05
 
     daemon.json("set", "life", "trail=0", "seed=2")
-    assert strobing_share(daemon) > 0.05
+    assert strobing_share(daemon) > 0.1

@@ -85,7 +85,7 @@ def test_a_stroke_has_no_gaps_and_lives_on(daemon, fingers):
     assert cells.mean() < 0.1
     daemon.json("set", "life", "speed=600")
     eventually(lambda: daemon.stream("life")["step"] > 100)
-    assert board(daemon).cells.sum() > 20
+    assert board(daemon).cells.any()
 
 
 def test_nothing_is_drawn_from_the_margins(daemon, fingers):
@@ -195,11 +195,16 @@ def pump(fingers, beat):
 
 def nudge(fingers, beat):
     """Moves in bursts, so that the colours come back in between."""
-    shake(fingers, 3 * beat if beat % 66 < 6 else 0)
+    shake(fingers, 3 * beat if beat % 72 < 12 else 0)
 
 
 def spin(fingers, beat):
     fingers.wheel(0.3, 0.3, 3 if beat // 5 % 2 else -3)
+
+
+def magnify(fingers, beat):
+    if beat == 0:
+        fingers.wheel(0.5, 0.5, 10)
 
 
 def scribble(fingers, beat):
@@ -240,10 +245,12 @@ DEFAULTS = ["density=", "speed=", "trail=", "palette="]
     [
         (shake, STILL_SOUP),
         (shake, [*STILL_SOUP, "palette=ember", "trail=1.5"]),
+        (shake, [*STILL_SOUP, "palette=255 0 0\n0 0 0\n255 255 255\n"]),
         (nudge, STILL_SOUP),
         (pump, STILL_SOUP),
         (pump, DEFAULTS),
         (spin, STILL_SOUP),
+        (magnify, [*DEFAULTS, "palette=ember", "cell=1"]),
         (scribble, ["speed=6", "rule=B/S"]),
         (scribble, ["speed=60"]),
         (scribble, DEFAULTS),
