@@ -9,7 +9,7 @@
 /* After BURST messages the server pauses, so a flood takes a small share of one core and leaves the
  * event loop free. Clients share a burst equally. Accepting one counts as ACCEPT_WORK messages, and
  * each TUIO_WORK_BYTES of TUIO as one. */
-enum { BURST = 64, SHARE_MIN = 4, ACCEPT_WORK = 16, TUIO_WORK_BYTES = 128, PAUSE_US = 1000 };
+enum { BURST = 32, SHARE_MIN = 4, ACCEPT_WORK = 16, TUIO_WORK_BYTES = 128, PAUSE_US = 500 };
 
 /* The streams */
 

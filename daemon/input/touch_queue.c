@@ -65,8 +65,9 @@ bool touch_queue_touch(struct touch_queue *queue, struct finger_id id, double x,
         return false;
     contact->id = id;
     contact->landing = load_place(&contact->place);
-    contact->order = queue->landings++;
+    contact->order = queue->landings;
     set_state(contact, CONTACT_DOWN);
+    __atomic_fetch_add(&queue->landings, 1, __ATOMIC_RELEASE);
     return true;
 }
 
@@ -118,13 +119,16 @@ bool touch_queue_is_empty(const struct touch_queue *queue)
     return __atomic_load_n(&queue->wheel, __ATOMIC_RELAXED) == 0;
 }
 
-/* Lists the contacts that are in use, in the order of their landing, and returns their number. */
+/* Lists the contacts that are in use, in the order of their landing, and returns their number.
+ * Those that land during the search are left out, since it could find one and miss an earlier one.
+ */
 static int list_contacts(struct touch_queue *queue, struct contact *list[CONTACTS_MAX])
 {
+    uint64_t landings = __atomic_load_n(&queue->landings, __ATOMIC_ACQUIRE);
     int count = 0;
     for (int i = 0; i < CONTACTS_MAX; i++) {
         struct contact *contact = &queue->contacts[i];
-        if (state_of(contact) == CONTACT_FREE)
+        if (state_of(contact) == CONTACT_FREE || contact->order >= landings)
             continue;
         int at = count++;
         for (; at > 0 && list[at - 1]->order > contact->order; at--)

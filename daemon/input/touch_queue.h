@@ -43,7 +43,7 @@ struct contact {
 
 struct touch_queue {
     struct contact contacts[CONTACTS_MAX];
-    uint64_t landings;        /* for the event loop alone */
+    uint64_t landings;        /* atomic */
     int64_t wheel;            /* atomic; in fractions of a notch */
     struct place wheel_place; /* atomic */
     int64_t touched_ns;       /* for the frame thread alone; 0 before the first touch */

@@ -11,6 +11,8 @@
 
 #include "common/text.h"
 
+#define CURSOR_PATH "/tuio/2Dcur" /* fills three words, so the type tags follow its zero byte */
+
 enum { BUNDLE_HEADER_BYTES = 16, BUNDLE_DEPTH_MAX = 4 };
 
 static void add_cursor(struct cursor_list *list, struct cursor cursor)
@@ -44,8 +46,12 @@ static void read_command(const char *types, lo_arg *const *arguments, struct tui
 static bool read_message(char *data, size_t size, struct tuio_packet *packet)
 {
     const char *path = lo_get_path(data, (ssize_t)size);
-    if (!path || strcmp(path, "/tuio/2Dcur") != 0)
+    if (!path || strcmp(path, CURSOR_PATH) != 0)
         return path != NULL;
+    /* Cursors have only strings, integers and floats, so liblo need not be trusted with blobs. */
+    const char *tags = lo_get_path(data + sizeof CURSOR_PATH, (ssize_t)(size - sizeof CURSOR_PATH));
+    if (!tags || tags[strspn(tags, ",sif")])
+        return tags != NULL;
     lo_message message = lo_message_deserialise(data, size, NULL);
     if (!message)
         return false;
