@@ -11,11 +11,13 @@ const SOCKET_IDLE_MS = 10000;
 const BACKLOG_MAX = 100;
 const MESSAGE_BYTES = 32;
 
+const POINTER_IDLE_MS = 3000;
+
 // A notch of the wheel in pixels, lines and pages, which are the values of `deltaMode`.
 const NOTCH = [120, 3, 1];
 
 const fingersDown = new Set();
-let socket, unsent = [], sentAt, retryAt = 0;
+let socket, unsent = [], sentAt, retryAt = 0, pointerTimer;
 
 function connect() {
   const opened = new WebSocket(`${root.replace(/^http/, "ws")}/touch/${path}`);
@@ -58,6 +60,12 @@ function placeOf({ clientX, clientY }) {
   return `${x.toFixed(5)} ${y.toFixed(5)}`;
 }
 
+function showPointer() {
+  canvas.style.cursor = "crosshair";
+  clearTimeout(pointerTimer);
+  pointerTimer = setTimeout(() => (canvas.style.cursor = ""), POINTER_IDLE_MS);
+}
+
 function lift({ pointerId }) {
   if (fingersDown.delete(pointerId)) send(`lift ${pointerId}`);
 }
@@ -69,6 +77,7 @@ canvas.onpointerdown = (event) => {
   send(`touch ${event.pointerId} ${placeOf(event)}`);
 };
 canvas.onpointermove = (event) => {
+  if (event.pointerType === "mouse") showPointer();
   if (fingersDown.has(event.pointerId))
     sendUnlessBehind(`touch ${event.pointerId} ${placeOf(event)}`);
 };
@@ -83,7 +92,7 @@ canvas.addEventListener("wheel", (event) => {
 const fillScreen = canvas.onclick;
 canvas.onclick = (event) => event.pointerType === "mouse" || fillScreen();
 canvas.oncontextmenu = () => false;
-Object.assign(canvas.style, { touchAction: "none", userSelect: "none", cursor: "crosshair",
+Object.assign(canvas.style, { touchAction: "none", userSelect: "none",
                               webkitTapHighlightColor: "transparent" });
 
 addEventListener("blur", disconnect);

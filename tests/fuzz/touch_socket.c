@@ -1,6 +1,7 @@
 /* Whatever a client sends to shimmer-web's touch socket, and whatever origin it claims, messages
  * stay short and finite, and no page from a name that is not this machine's may touch. */
 #include <math.h>
+#include <stdio.h>
 
 #include "clients/web/origin.h"
 #include "clients/web/touch_message.h"

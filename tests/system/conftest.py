@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from fake_kms import Machine
 from rig import ROOT, Daemon
 
 pytest.register_assert_rewrite("checks")
@@ -53,3 +54,13 @@ def spawn(idle):
     for process in processes:
         process.kill()
         process.wait()
+
+
+@pytest.fixture
+def machine(daemon, spawn):
+    """Fake graphics cards and input devices, and the shimmer-kms that drives them."""
+    if not (daemon.build / "tests/shimmer-kms-fake").exists():
+        pytest.skip("this build has no shimmer-kms")
+    machine = Machine(daemon, spawn)
+    yield machine
+    machine.stop()

@@ -305,6 +305,7 @@ def test_a_mouse_drags_and_its_wheel_zooms(browser, touch_web, canvas):
     canvas.await_all_lifted()
     tab.ask("Input.dispatchMouseEvent", type="mouseWheel", x=161, y=91, deltaX=0, deltaY=-960)
     canvas.await_zoom_in()
+    eventually(lambda: tab.each("canvas", "getComputedStyle(element).cursor") == ["none"])
 
 
 @pytest.mark.parametrize("event", ["cancel", "close", "hide", "hang"])

@@ -4,7 +4,7 @@ import os
 
 import pytest
 from canvas import Canvas
-from fake_kms import Machine, connector
+from fake_kms import connector
 from rig import eventually
 
 NATIVE, DOUBLE, HALF = "160x90@60", "320x180@60", "80x90@60"  # the stream is 160x90
@@ -13,13 +13,9 @@ GUESS = "a guess, which the key input can correct"
 
 
 @pytest.fixture
-def machine(daemon, spawn):
-    if not (daemon.build / "tests/shimmer-kms-fake").exists():
-        pytest.skip("this build has no shimmer-kms")
-    machine = Machine(daemon, spawn)
+def machine(machine):
     machine.stream = "life"
-    yield machine
-    machine.stop()
+    return machine
 
 
 @pytest.fixture
@@ -89,6 +85,19 @@ def test_fingers_are_lifted(machine, canvas, event):
         "exit": machine.stop,
     }[event]()
     canvas.await_all_lifted()
+
+
+def test_a_touch_does_not_wait_for_the_thread_that_paints(machine, canvas):
+    card = start(machine, "", connector("DP-1", NATIVE))
+    description, fifo = card.path.read_text(), machine.folder / "stall"
+    os.mkfifo(fifo)
+    fifo.replace(card.path)
+    # The open() returns when that thread comes to read the card, and it then waits for the text.
+    with card.path.open("w") as stall:
+        machine.plug("panel").tap(0.503, 0.505)
+        canvas.await_mark(80, 45)
+        machine.write(card.path.name, description)
+        stall.write(description)
 
 
 def test_each_touch_screen_reaches_its_own_part_of_a_wall(machine, canvas):

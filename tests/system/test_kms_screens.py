@@ -5,21 +5,12 @@ import time
 import numpy as np
 import pytest
 from checks import snapshot
-from fake_kms import Machine, connector
+from fake_kms import connector
 from rig import eventually
 
 NATIVE, DOUBLE, HALF = "160x90@60", "320x180@60", "80x90@60"  # the stream is 160x90
 GPU, SECOND_GPU = "0000:01:00.0", "0000:02:00.0"
 FIRMWARE = "simple-framebuffer.0"
-
-
-@pytest.fixture
-def machine(daemon, spawn):
-    if not (daemon.build / "tests/shimmer-kms-fake").exists():
-        pytest.skip("this build has no shimmer-kms")
-    machine = Machine(daemon, spawn)
-    yield machine
-    machine.stop()
 
 
 def show(daemon, kind="burning-ship"):

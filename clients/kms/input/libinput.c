@@ -43,18 +43,18 @@ static void close_device(int fd, UNUSED void *data)
     close(fd);
 }
 
-int input_source_create(struct input_source **out, struct error *err)
+int input_source_create(struct input_source **source, struct error *err)
 {
     static const struct libinput_interface interface = { open_device, close_device };
-    struct input_source *source = *out = calloc(1, sizeof *source);
-    if (!source)
+    struct input_source *made = *source = calloc(1, sizeof *made);
+    if (!made)
         return FAIL_MEMORY(err);
-    source->udev = udev_new();
-    source->libinput = libinput_udev_create_context(&interface, source, source->udev);
-    if (source->libinput && libinput_udev_assign_seat(source->libinput, "seat0") == 0)
+    made->udev = udev_new();
+    made->libinput = libinput_udev_create_context(&interface, made, made->udev);
+    if (made->libinput && libinput_udev_assign_seat(made->libinput, "seat0") == 0)
         return 0;
-    input_source_destroy(source);
-    *out = NULL;
+    input_source_destroy(made);
+    *source = NULL;
     return FAIL(err, -EIO, "libinput cannot follow the devices; check that udev is running");
 }
 
