@@ -24,6 +24,7 @@ static const char help[] =
     "  --output NAME      such as HDMI-A-1, or 0000:01:00.0/HDMI-A-1 for that card's first\n"
     "  --stream NAME      what to show\n"
     "  --input DEVICE     its touch screen or mouse: a name or port from --list, or none\n"
+    "  --covers AREA      what that touch screen covers: its screen (the default), or the wall\n"
     "  --mode WxH[@HZ]    or off; default: the screen's preferred mode\n" TRANSFORM_HELP;
 
 static int parse_mode(const struct param *param, const char *text, void *field, struct error *err)
@@ -74,6 +75,8 @@ static const struct param display_params[] = {
     { PARAM(struct output_config, stream, name), .help = "what to show" },
     { PARAM(struct output_config, mode, mode), NULL, "the screen's size and rate", 1, UINT16_MAX },
     { PARAM(struct output_config, input, device_pattern), .help = "its touch screen or mouse" },
+    { PARAM(struct output_config, covers, choice), "screen", "what its touch screen covers",
+      CHOICES("screen", "wall") },
     { 0 },
 };
 

@@ -22,12 +22,15 @@ struct device_pattern {
     char text[128];
 };
 
+enum coverage { COVERS_SCREEN, COVERS_WALL };
+
 struct output_config {
     struct transform transform; /* first, so that transform_params can fill in this struct */
     struct output_name name;
     struct name stream; /* empty for the first stream */
     struct mode mode;
     struct device_pattern input;
+    int covers; /* enum coverage */
 };
 
 struct kms_config {

@@ -76,15 +76,26 @@ struct rectangle rectangle_rotate(struct rectangle part, struct size whole, int 
     return part;
 }
 
+static struct size upright_size(const struct transform *transform, struct size screen)
+{
+    return transform->rotate % 2 ? (struct size){ screen.height, screen.width } : screen;
+}
+
+struct size transform_wall_size(const struct transform *transform, struct size screen)
+{
+    const struct wall *wall = &transform->wall;
+    struct size upright = upright_size(transform, screen);
+    return (struct size){ wall->columns * (upright.width + wall->bezel) - wall->bezel,
+                          wall->rows * (upright.height + wall->bezel) - wall->bezel };
+}
+
 struct placement transform_place(const struct transform *transform, struct size frame,
                                  struct size screen)
 {
     const struct wall *wall = &transform->wall;
-    struct size upright =
-        transform->rotate % 2 ? (struct size){ screen.height, screen.width } : screen;
+    struct size upright = upright_size(transform, screen);
     struct size pitch = { upright.width + wall->bezel, upright.height + wall->bezel };
-    struct size canvas = { wall->columns * pitch.width - wall->bezel,
-                           wall->rows * pitch.height - wall->bezel };
+    struct size canvas = transform_wall_size(transform, screen);
     struct rectangle source = cropped(transform->crop, frame),
                      area = scale_onto(source, canvas, transform->scale);
     int tile = (int)MAX(transform->tile - 1, 0);

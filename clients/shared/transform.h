@@ -35,6 +35,9 @@ int transform_check(const struct transform *transform, struct error *err);
 /* Returns where a part of a picture lies after the whole has been turned clockwise. */
 struct rectangle rectangle_rotate(struct rectangle part, struct size whole, int quarter_turns);
 
+/* The pixels of a whole wall of such screens, bezels included, as someone who faces it sees it. */
+struct size transform_wall_size(const struct transform *transform, struct size screen);
+
 struct placement {
     struct rectangle source; /* the part of the frame to show, before rotation */
     struct rectangle area;   /* where that lands on the screen, perhaps beyond its edges */

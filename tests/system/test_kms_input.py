@@ -87,6 +87,14 @@ def test_fingers_are_lifted(machine, canvas, event):
     canvas.await_all_lifted()
 
 
+def test_one_touch_frame_covers_a_wall_of_rotated_screens(machine, canvas):
+    screens = [connector(name, "90x95@60") for name in ("DP-1", "DP-2")]
+    card = start(machine, "--wall 2x1,10 --rotate 90 --covers wall", *screens)
+    machine.plug("frame").tap(150.5 / 200, 20.5 / 90)
+    canvas.await_mark(130, 20)
+    eventually(lambda: card.buffer("DP-2")[45, 69].any())
+
+
 def test_a_touch_does_not_wait_for_the_thread_that_paints(machine, canvas):
     card = start(machine, "", connector("DP-1", NATIVE))
     description, fifo = card.path.read_text(), machine.folder / "stall"

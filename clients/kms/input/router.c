@@ -55,6 +55,17 @@ static struct frame_place locate(const struct input_target *target, struct fract
     return transform_locate(&transform, target->frame, target->screen, place);
 }
 
+/* To a touch frame that covers a wall, the wall is one large, upright screen. */
+static struct frame_place locate_finger(const struct input_target *target, struct fraction place)
+{
+    if (target->config->covers == COVERS_SCREEN)
+        return locate(target, place);
+    const struct transform *tiled = &target->config->transform;
+    struct transform whole = { .scale = tiled->scale, .crop = tiled->crop, .wall = { 1, 1, 0 } };
+    return transform_locate(&whole, target->frame, transform_wall_size(tiled, target->screen),
+                            place);
+}
+
 static void handle_mouse(struct router *router, struct route *route,
                          const struct device_event *event)
 {
@@ -93,7 +104,7 @@ bool router_handle_event(struct router *router, const struct device_event *event
         return false;
     if (event->kind == EVENT_TOUCH) {
         touch_sender_move(&route->sender, (uint32_t)event->slot,
-                          locate(route->target, event->place));
+                          locate_finger(route->target, event->place));
         return false;
     }
     if (event->kind == EVENT_LIFT) {
