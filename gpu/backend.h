@@ -135,6 +135,28 @@ enum { LAYERS_MAX = 4 };
  * not read. One layer of the frame's size at a zoom of 1 is copied exactly. */
 void layers_draw(const struct layer *layers, int count, const struct frame *frame);
 
+/* The part of a texture that a frame shows: its middle and its size, as fractions of the texture.
+ * It may reach past the texture's edges. */
+struct crop {
+    double x, y, width, height;
+};
+
+struct crop layer_crop(const struct layer *layer);
+
+struct cropped_layer {
+    const struct texture *texture;
+    struct crop crop;
+    double opacity;
+};
+
+enum { CROPPED_LAYERS_MAX = 11 };
+
+/* As layers_draw(), for up to CROPPED_LAYERS_MAX layers that may lie anywhere. The bottom one's
+ * edges are extended to fill the frame. Any other fades out towards those of its edges that are
+ * within the frame. White is dimmed to the level `peak`, up to 1, and darker colours by less. */
+void reproject_draw(const struct cropped_layer *layers, int count, double peak,
+                    const struct frame *frame);
+
 /* The ripple */
 
 enum { RIPPLE_SOURCES_MAX = 16 };

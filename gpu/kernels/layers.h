@@ -67,3 +67,71 @@ PORTABLE uint32_t layers_pixel(const struct layers_pass *pass, int x, int y)
             colour = blend(colour, layer_colour(&pass->sources[i], x, y), pass->sources[i].weight);
     return colour;
 }
+
+/* Reprojection: layers that cover only part of the frame. */
+
+/* The pixels from `first` up to `end` of a row or a column. A layer's weight rises from each end by
+ * that end's slope for each pixel, in 256ths. */
+struct extent {
+    int first, end;
+    int first_slope, end_slope;
+};
+
+struct reproject_source {
+    struct layer_source layer;
+    struct extent x, y;
+};
+
+struct reproject_pass {
+    struct reproject_source sources[CROPPED_LAYERS_MAX]; /* the first covers the frame, opaquely */
+    int count;
+    float dimming;
+};
+
+static inline float dimming_for(double peak)
+{
+    return (float)((1 / peak - 1) / 255);
+}
+
+/* Compresses the highlights and keeps the hue. Blue counts for half, since it gives little light.
+ */
+PORTABLE uint32_t dimmed(uint32_t colour, float dimming)
+{
+    int red = (int)(colour >> 16 & 255), green = (int)(colour >> 8 & 255);
+    int half_blue = (int)(colour >> 1 & 127), level = MAX(red, green);
+    level = MAX(level, half_blue);
+    return blend(0, colour, (uint32_t)(int)((float)WEIGHT_ONE / (1 + dimming * (float)level)));
+}
+
+PORTABLE int extent_weight(struct extent extent, int pixel)
+{
+    int rising = (pixel + 1 - extent.first) * extent.first_slope;
+    int falling = (extent.end - pixel) * extent.end_slope;
+    int weight = MIN(rising, falling) >> 8;
+    weight = MAX(weight, 0);
+    return MIN(weight, WEIGHT_ONE);
+}
+
+PORTABLE uint32_t reproject_weight(const struct reproject_source *source, int x, int y)
+{
+    uint32_t edges = (uint32_t)(extent_weight(source->x, x) * extent_weight(source->y, y));
+    return edges * source->layer.weight >> 16;
+}
+
+PORTABLE uint32_t reproject_pixel(const struct reproject_pass *pass, int x, int y)
+{
+    int bottom = 0; /* the highest layer that hides all below it */
+    UNROLL
+    for (int i = 1; i < CROPPED_LAYERS_MAX; i++)
+        if (i < pass->count && reproject_weight(&pass->sources[i], x, y) == WEIGHT_ONE)
+            bottom = i;
+    uint32_t colour = 0;
+    UNROLL
+    for (int i = 0; i < CROPPED_LAYERS_MAX; i++) {
+        uint32_t weight =
+            i >= bottom && i < pass->count ? reproject_weight(&pass->sources[i], x, y) : 0;
+        if (weight > 0)
+            colour = blend(colour, layer_colour(&pass->sources[i].layer, x, y), weight);
+    }
+    return dimmed(colour, pass->dimming);
+}

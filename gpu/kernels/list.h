@@ -19,6 +19,7 @@
 #define KERNELS(X)                 \
     X(ripple, FRAME, TUNED)        \
     X(layers, FRAME, TUNED)        \
+    X(reproject, FRAME, TUNED)     \
     X(julia, FRAME, TUNED)         \
     X(poster, FRAME, TUNED)        \
     X(trail, FRAME, TUNED)         \

@@ -43,11 +43,13 @@ static void copies(struct queue *queue)
 }
 
 /* One channel, between the four pixels around a place given as fractions of the frame. */
-static double level_at(const struct picture *picture, double zoom, double across, double down,
+static double level_at(const struct picture *picture, struct crop crop, double across, double down,
                        int shift)
 {
-    double x = CLAMP(((across - 0.5) / zoom + 0.5) * picture->width - 0.5, 0, picture->width - 1);
-    double y = CLAMP(((down - 0.5) / zoom + 0.5) * picture->height - 0.5, 0, picture->height - 1);
+    double x =
+        CLAMP(((across - 0.5) * crop.width + crop.x) * picture->width - 0.5, 0, picture->width - 1);
+    double y = CLAMP(((down - 0.5) * crop.height + crop.y) * picture->height - 0.5, 0,
+                     picture->height - 1);
     double level = 0;
     for (int row = (int)y; row <= ceil(y); row++)
         for (int column = (int)x; column <= ceil(x); column++)
@@ -76,10 +78,11 @@ static void blends(struct queue *queue)
         for (int at = 0; at < 3 * width * height; at++) {
             int pixel = at / 3, shift = at % 3 * 8, row = pixel / width;
             double across = (pixel % width + 0.5) / width, down = (row + 0.5) / height;
-            double expected = level_at(&noise[0], layers[0].zoom, across, down, shift);
+            double expected = level_at(&noise[0], layer_crop(&layers[0]), across, down, shift);
             for (int n = 1; n < count; n++)
-                expected += layers[n].opacity *
-                            (level_at(&noise[n], layers[n].zoom, across, down, shift) - expected);
+                expected +=
+                    layers[n].opacity *
+                    (level_at(&noise[n], layer_crop(&layers[n]), across, down, shift) - expected);
             uint32_t got = fixture.frame.picture.pixels[pixel] >> shift & 255;
             EXPECT(fabs(got - expected) <= 3.5, "%dx%d: level %u, not %.1f", width, height, got,
                    expected);
@@ -90,6 +93,101 @@ static void blends(struct queue *queue)
         }
         fixture_destroy(&fixture);
     }
+}
+
+/* How much of a layer shows at a pixel, along one axis: it fades in over 6 % of the frame. */
+static double edge_share(int pixel, int length, double middle, double size)
+{
+    double first = round(CLAMP(0.5 - middle / size, 0, 1) * length);
+    double end = round(CLAMP(0.5 + (1 - middle) / size, 0, 1) * length);
+    double feather = floor(0.06 * length);
+    double rising = (pixel + 1 - first) / (1 + MIN(first, feather));
+    double falling = (end - pixel) / (1 + MIN(length - end, feather));
+    return CLAMP(MIN(rising, falling), 0, 1);
+}
+
+static double reprojected_level(const struct cropped_layer *layers, const struct picture *noise,
+                                int count, const struct picture *frame, int pixel, int shift)
+{
+    int x = pixel % frame->width, y = pixel / frame->width;
+    double across = (x + 0.5) / frame->width, down = (y + 0.5) / frame->height;
+    double level = level_at(&noise[0], layers[0].crop, across, down, shift);
+    for (int n = 1; n < count; n++) {
+        struct crop crop = layers[n].crop;
+        level += layers[n].opacity * edge_share(x, frame->width, crop.x, crop.width) *
+                 edge_share(y, frame->height, crop.y, crop.height) *
+                 (level_at(&noise[n], crop, across, down, shift) - level);
+    }
+    return level;
+}
+
+static double random_between(double low, double high)
+{
+    return low + (high - low) * random_below(1 << 20) / (1 << 20);
+}
+
+static void reprojects(struct queue *queue)
+{
+    for (size_t i = 0; i < CROPPED_LAYERS_MAX * COUNT_OF(sizes); i++) {
+        const int *size = sizes[i / CROPPED_LAYERS_MAX];
+        int count = 1 + (int)(i % CROPPED_LAYERS_MAX);
+        struct fixture fixture = fixture_create(queue, size[0], size[1]);
+        const struct picture *frame = &fixture.frame.picture;
+        struct picture noise[CROPPED_LAYERS_MAX];
+        struct texture *textures[CROPPED_LAYERS_MAX];
+        struct cropped_layer layers[CROPPED_LAYERS_MAX];
+        for (int n = 0; n < count; n++) {
+            textures[n] = noise_on(queue, &noise[n], 1 + (int)random_below(2 * (uint32_t)size[0]),
+                                   1 + (int)random_below(2 * (uint32_t)size[1]));
+            struct crop crop = { random_between(-0.3, 1.3), random_between(-0.3, 1.3),
+                                 random_between(0.05, 3), random_between(0.05, 3) };
+            layers[n] = (struct cropped_layer){ textures[n], crop, random_below(5) / 4.0 };
+        }
+        reproject_draw(layers, count, 1, &fixture.frame);
+        queue_wait(queue);
+        for (int at = 0; at < 3 * size[0] * size[1]; at++) {
+            double expected = reprojected_level(layers, noise, count, frame, at / 3, at % 3 * 8);
+            uint32_t got = frame->pixels[at / 3] >> at % 3 * 8 & 255;
+            EXPECT(fabs(got - expected) <= 6, "%dx%d, %d layers: level %u, not %.1f", size[0],
+                   size[1], count, got, expected);
+        }
+        for (int n = 0; n < count; n++) {
+            texture_destroy(textures[n]);
+            free(noise[n].pixels);
+        }
+        fixture_destroy(&fixture);
+    }
+}
+
+/* The layers below and above are as far out of view as a crop can be. */
+static void reprojects_exactly_and_dims(struct queue *queue)
+{
+    struct picture noise;
+    struct fixture fixture = fixture_create(queue, 517, 41);
+    const uint32_t *pixels = fixture.frame.picture.pixels;
+    struct texture *texture = noise_on(queue, &noise, 517, 41);
+    const struct cropped_layer layers[] = {
+        { texture, { INFINITY, -1e300, 1e300, 0 }, 1 },
+        { texture, { 0.5, 0.5, 1, 1 }, 1 },
+        { texture, { -INFINITY, 0.5, 1e-300, 1 }, 1 },
+    };
+    reproject_draw(layers, 1, 1, &fixture.frame);
+    reproject_draw(layers, COUNT_OF(layers), 1, &fixture.frame);
+    queue_wait(queue);
+    EXPECT(memcmp(pixels, noise.pixels, picture_bytes(517, 41)) == 0, "the copy differs");
+
+    reproject_draw(layers, COUNT_OF(layers), 0.25, &fixture.frame);
+    queue_wait(queue);
+    for (int i = 0; i < 517 * 41; i++) {
+        uint32_t red = noise.pixels[i] >> 16 & 255, green = noise.pixels[i] >> 8 & 255;
+        double level = MAX(MAX(red, green), (noise.pixels[i] & 255) / 2.0);
+        double expected = red / (1 + 3 * level / 255);
+        EXPECT(fabs((pixels[i] >> 16 & 255) - expected) <= 2, "%08x is dimmed to %08x",
+               noise.pixels[i], pixels[i]);
+    }
+    texture_destroy(texture);
+    free(noise.pixels);
+    fixture_destroy(&fixture);
 }
 
 /* Under z^2, |z| after n steps is |z|^(2^n), so the smooth count has a closed form. */
@@ -145,6 +243,8 @@ static void posters(struct queue *queue)
 const struct check picture_checks[] = {
     { "a layer of the frame's size is copied exactly", copies },
     { "layers are scaled and blended", blends },
+    { "layers are reprojected, and fade towards their edges", reprojects },
+    { "a reprojected layer is copied exactly, or dimmed", reprojects_exactly_and_dims },
     { "the live Julia set of zero is a disc", julia_circle },
     { "a poster lights the dots within its circle", posters },
     { 0 },
