@@ -3,7 +3,6 @@
 #include <stdatomic.h>
 
 #include "daemon/base/worker.h"
-#include "daemon/fractal/keyframe_renderer.h"
 
 enum {
     KEYS_IN_VIEW = 2,
@@ -32,12 +31,12 @@ struct keyframe {
 
     struct tour_position position;
     bool is_julia;
+    struct viewpoint viewpoint; /* unless it is the Julia set */
 };
 
 struct keyframe_queue {
     int mode;
     struct keyframe keys[KEYS];
-    struct colormap *colormap;
     struct worker worker;
     struct work_queue finished; /* served by the frame thread */
 
@@ -55,7 +54,6 @@ struct keyframe_queue {
     /* Used by the rendering thread. */
     struct keyframe_renderer renderer;
     const struct keyframe *rendering;
-    unsigned loaded_palette_number;
     struct tour_position next;
 };
 
@@ -85,16 +83,10 @@ static bool render_zoom(struct keyframe *key, struct tour_position position)
 {
     struct keyframe_queue *keyframes = key->owner;
     struct keyframe_renderer *renderer = &keyframes->renderer;
-    /* The queue is made on this thread, because that lowers the thread's priority. */
-    if (!renderer->queue)
-        renderer->queue = queue_create(renderer->backend, QUEUE_JOBS);
-    if (!renderer->queue)
-        return false;
-    if (keyframes->loaded_palette_number != key->palette_number)
-        palette_load(renderer->queue, &key->palette, keyframes->colormap);
-    keyframes->loaded_palette_number = key->palette_number;
     keyframes->rendering = key;
-    return keyframe_render(renderer, position.place, position.key, key->speed, key->texture);
+    return keyframe_renderer_prepare(renderer, &key->palette) &&
+           keyframe_render(renderer, position.place, position.key, key->speed, key->texture,
+                           &key->viewpoint);
 }
 
 static void receive(struct task *task);
@@ -192,10 +184,21 @@ int keyframe_queue_ready(const struct keyframe_queue *keyframes)
     return (int)(keyframes->ready_end - keyframes->oldest);
 }
 
+static const struct keyframe *ready_key(const struct keyframe_queue *keyframes, int index)
+{
+    return keyframes->ready[(keyframes->oldest + (uint64_t)index) % KEYS];
+}
+
 const struct texture *keyframe_queue_key(const struct keyframe_queue *keyframes, int index)
 {
-    const struct keyframe *key = keyframes->ready[(keyframes->oldest + (uint64_t)index) % KEYS];
+    const struct keyframe *key = ready_key(keyframes, index);
     return key->is_julia ? NULL : key->texture;
+}
+
+const struct viewpoint *keyframe_queue_viewpoint(const struct keyframe_queue *keyframes, int index)
+{
+    const struct keyframe *key = ready_key(keyframes, index);
+    return key->is_julia ? NULL : &key->viewpoint;
 }
 
 void keyframe_queue_drop(struct keyframe_queue *keyframes)
@@ -226,17 +229,11 @@ struct keyframe_queue *keyframe_queue_create(struct backend *backend, struct que
     if (!keyframes)
         return NULL;
     keyframes->mode = config->mode;
-    keyframes->colormap = colormap_create(queue);
-    keyframes->renderer = (struct keyframe_renderer){
-        .backend = backend,
-        .colormap = keyframes->colormap,
-        .locations = json_incref(config->locations),
-        .size = config->size,
-        .is_cancelled = is_cancelled,
-    };
 
     struct error ignored;
-    bool complete = work_queue_init(&keyframes->finished, &ignored) == 0 && keyframes->colormap;
+    bool complete =
+        work_queue_init(&keyframes->finished, &ignored) == 0 &&
+        keyframe_renderer_init(&keyframes->renderer, backend, queue, config, is_cancelled);
     struct size largest = keyframe_size_max(config->size);
     for (struct keyframe *key = keyframes->keys; complete && key < keyframes->keys + KEYS; key++) {
         *key = (struct keyframe){ .owner = keyframes, .is_julia = true };
@@ -263,10 +260,7 @@ void keyframe_queue_destroy(struct keyframe_queue *keyframes)
     worker_stop(&keyframes->worker);
     work_queue_finish(&keyframes->finished);
     keyframe_renderer_finish(&keyframes->renderer);
-    queue_destroy(keyframes->renderer.queue);
-    json_decref(keyframes->renderer.locations);
     for (int i = 0; i < KEYS; i++)
         texture_destroy(keyframes->keys[i].texture);
-    colormap_destroy(keyframes->colormap);
     free(keyframes);
 }

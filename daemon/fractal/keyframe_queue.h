@@ -5,15 +5,7 @@
  * wait for the rendering thread, which has the lowest priority. */
 #pragma once
 
-#include "daemon/fractal/tour.h"
-
-enum tour_mode { TOUR_MODE_TOUR, TOUR_MODE_ZOOM, TOUR_MODE_JULIA };
-
-struct tour_config {
-    int mode;          /* enum tour_mode */
-    json_t *locations; /* or NULL, for the built-in places */
-    struct size size;  /* of the stream's frames */
-};
+#include "daemon/fractal/keyframe_renderer.h"
 
 struct keyframe_queue;
 
@@ -46,6 +38,9 @@ int keyframe_queue_ready(const struct keyframe_queue *keyframes);
 
 /* One that is ready, the oldest being 0. NULL stands for the Julia set, which is drawn live. */
 const struct texture *keyframe_queue_key(const struct keyframe_queue *keyframes, int index);
+
+/* What a key frame that is ready shows, or NULL for the Julia set. */
+const struct viewpoint *keyframe_queue_viewpoint(const struct keyframe_queue *keyframes, int index);
 
 /* Gives up the oldest key frame, which no frame may still be using. */
 void keyframe_queue_drop(struct keyframe_queue *keyframes);

@@ -1,9 +1,34 @@
 /* Renders the key frames of a zoom into the places of a tour, as finely as there is time for. Each
- * key frame of a place is twice as close as the one before. One thread uses a renderer. */
+ * key frame of a place is twice as close as the one before. It also renders any other view of a
+ * place, for a visitor who has left the zoom. One thread uses a renderer. */
 #pragma once
 
+#include "daemon/fractal/camera.h"
 #include "daemon/fractal/reference_orbit.h"
 #include "daemon/fractal/tour.h"
+
+/* A view of a place, with what it takes to move on from there. */
+struct viewpoint {
+    size_t place;
+    struct view view;
+    struct camera_limits limits;
+    uint32_t iterations;
+};
+
+/* A picture of any view, in the formula of a place. */
+struct view_request {
+    size_t place;
+    struct view view; /* which decides the colours and the iteration limit */
+    double spans;     /* of that view, that the picture is high */
+    struct palette palette;
+    struct size frame, size; /* of the stream's frames, and of the picture */
+    int samples;
+    uint32_t iterations_max; /* a lower limit is chosen if the view needs no more */
+
+    /* The results. */
+    uint32_t iterations_needed; /* 0 if the view does not tell */
+    double seconds;             /* that the pixels took, or had taken when they were cancelled */
+};
 
 /* The zoom into one place. */
 struct zoom {
@@ -12,17 +37,18 @@ struct zoom {
     int key_count; /* 0 if the place cannot be read */
     struct fractal_request request;
     struct length last_span;
+    struct viewpoint viewpoint; /* at the request's centre */
     uint32_t iterations_max;
     struct reference_orbit *reference; /* made when the first deep key frame needs it */
 };
 
 struct keyframe_renderer {
-    /* The owner fills these in. */
     struct backend *backend;
-    struct queue *queue;
-    const struct colormap *colormap;
-    json_t *locations; /* or NULL, for the built-in places */
-    struct size size;  /* of the stream's frames */
+    struct queue *queue; /* NULL until the renderer is first prepared */
+    struct colormap *colormap;
+    struct palette palette; /* that is in the colormap */
+    json_t *locations;      /* or NULL, for the built-in places */
+    struct size size;       /* of the stream's frames */
     bool (*is_cancelled)(const struct keyframe_renderer *renderer); /* asked after each slice */
 
     struct zoom zoom;
@@ -36,9 +62,26 @@ struct size keyframe_size_max(struct size frame);
 /* About how much memory the deepest place's reference orbit may take. */
 size_t keyframe_orbit_bytes(const json_t *locations);
 
+/* Likewise, for a renderer that is used for any views of the places. */
+size_t keyframe_view_orbit_bytes(const json_t *locations);
+
+/* Returns false if memory runs out. The renderer must be finished in either case. */
+bool keyframe_renderer_init(struct keyframe_renderer *renderer, struct backend *backend,
+                            struct queue *queue, const struct tour_config *config,
+                            bool (*is_cancelled)(const struct keyframe_renderer *renderer));
+
+/* Call this on the rendering thread before each picture. It lowers that thread's priority. Returns
+ * false if memory runs out. */
+bool keyframe_renderer_prepare(struct keyframe_renderer *renderer, const struct palette *palette);
+
 /* Renders key frame number `key` of a place, for a zoom of `speed` doublings a second. Returns
  * false if the place has no such key frame, if memory runs out, or if it is cancelled. */
 bool keyframe_render(struct keyframe_renderer *renderer, size_t place, int key, double speed,
-                     struct texture *texture);
+                     struct texture *texture, struct viewpoint *shown);
+
+/* Returns false if memory runs out, or if it is cancelled. A renderer is used either for this or
+ * for key frames. */
+bool keyframe_render_view(struct keyframe_renderer *renderer, struct view_request *request,
+                          struct texture *texture);
 
 void keyframe_renderer_finish(struct keyframe_renderer *renderer);

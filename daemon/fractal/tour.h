@@ -3,6 +3,14 @@
 
 #include "daemon/fractal/fractal_request.h"
 
+enum tour_mode { TOUR_MODE_TOUR, TOUR_MODE_ZOOM, TOUR_MODE_JULIA };
+
+struct tour_config {
+    int mode;          /* enum tour_mode */
+    json_t *locations; /* or NULL, for the built-in places */
+    struct size size;  /* of the stream's frames */
+};
+
 /* A small copy of the Mandelbrot set. `center` is its nucleus, whose orbit has this period. */
 struct minibrot {
     const char *center, *span;

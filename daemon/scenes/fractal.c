@@ -1,32 +1,31 @@
 /* An endless zoom, made by scaling between key frames, with a morphing Julia set between places.
  * A frame costs the same at any depth; if keys come slowly, the zoom slows to match. Its step
- * counts doublings. */
+ * counts doublings. On a stream that takes touches, a navigator lets visitors take over. */
 #include <math.h>
 
-#include "common/clock.h"
 #include "daemon/fractal/keyframe_queue.h"
+#include "daemon/fractal/navigator.h"
 #include "daemon/scenes/scene.h"
 
 #define RESERVE_KEYS 1.2 /* with fewer key frames in hand, the zoom slows down */
 #define PACE_SECONDS 0.7 /* the time constant with which it speeds up and slows down */
-#define JULIA_SPAN 2.3
-#define JULIA_LAP_STEPS 150.0
-#define JULIA_SCALE_MIN 0.2
-#define JULIA_FRAME_SHARE 0.3 /* of a frame's time, that drawing the Julia set should take */
+#define SETTLE_SECONDS \
+    0.6 /* that a whole fade takes, if a visitor holds the Julia set during one */
 
 struct fractal_settings {
     struct tour_config tour;
     struct palette palette;
     double speed;
+    bool touch; /* the stream's key */
 };
 
 struct fractal_state {
     const struct fractal_settings *settings;
     struct keyframe_queue *keyframes; /* NULL until adopt(), if the previous one will serve */
+    struct navigator *navigator;      /* likewise; and NULL if the stream takes no touches */
     bool continues_tour;              /* of the previous state */
     struct colormap *colormap;
-    struct texture *julia;
-    double julia_scale; /* of its resolution, beside the frame's */
+    struct live_julia julia;
     double fps;
 
     double step;
@@ -44,17 +43,21 @@ static const struct param params[] = {
     { 0 },
 };
 
-static int fractal_validate(void *values, UNUSED const json_t *given, struct size size,
-                            UNUSED struct error *err)
+static int fractal_validate(void *values, const json_t *given, struct size size, struct error *err)
 {
+    static const struct param stream_keys[] = {
+        { PARAM(struct fractal_settings, touch, switch), "false" },
+        { 0 },
+    };
     ((struct fractal_settings *)values)->tour.size = size;
-    return 0;
+    return params_read(stream_keys, given, values, err);
 }
 
 static size_t fractal_memory_bytes(const void *values, struct size size)
 {
-    return keyframe_queue_memory_bytes(&((const struct fractal_settings *)values)->tour) +
-           picture_bytes(size.width, size.height);
+    const struct fractal_settings *settings = values;
+    return keyframe_queue_memory_bytes(&settings->tour) + picture_bytes(size.width, size.height) +
+           (settings->touch ? navigator_memory_bytes(&settings->tour) : 0);
 }
 
 static bool is_same_tour(const struct tour_config *a, const struct tour_config *b)
@@ -72,13 +75,17 @@ static int fractal_create(void *context, const void *values, const struct scene_
     *state = (struct fractal_state){
         .settings = settings,
         .colormap = colormap_create(env->queue),
-        .julia = texture_create(env->queue, env->size.width, env->size.height),
-        .julia_scale = 0.5,
         .continues_tour = previous && is_same_tour(&previous->settings->tour, &settings->tour),
     };
-    if (!state->colormap || !state->julia)
+    if (!state->colormap || !live_julia_init(&state->julia, env->queue, env->size))
         return FAIL_MEMORY(err);
     palette_load(env->queue, &settings->palette, state->colormap);
+    if (settings->touch && !(state->continues_tour && previous->settings->touch)) {
+        state->navigator = navigator_create(env->backend, env->queue, &settings->tour);
+        if (!state->navigator)
+            return FAIL_MEMORY(err);
+        navigator_configure(state->navigator, &settings->palette, env->size);
+    }
     if (state->continues_tour && size_equal(previous->settings->tour.size, env->size))
         return 0;
 
@@ -93,8 +100,9 @@ static int fractal_create(void *context, const void *values, const struct scene_
 static void fractal_destroy(void *context)
 {
     struct fractal_state *state = context;
+    navigator_destroy(state->navigator);
     keyframe_queue_destroy(state->keyframes);
-    texture_destroy(state->julia);
+    live_julia_finish(&state->julia);
     colormap_destroy(state->colormap);
 }
 
@@ -109,18 +117,40 @@ static void fractal_adopt(void *context, void *previous_context)
     } else {
         SWAP(state->keyframes, previous->keyframes);
         SWAP(state->julia, previous->julia);
-        state->julia_scale = previous->julia_scale;
         state->progress = previous->progress;
         state->pace = previous->pace;
     }
-    keyframe_queue_configure(state->keyframes, &state->settings->palette, state->settings->speed);
+    const struct fractal_settings *settings = state->settings;
+    keyframe_queue_configure(state->keyframes, &settings->palette, settings->speed);
+    if (settings->touch && !state->navigator) {
+        SWAP(state->navigator, previous->navigator);
+        navigator_configure(state->navigator, &settings->palette, settings->tour.size);
+    }
 }
 
-static void fractal_step(void *context, const struct moment *moment, UNUSED struct queue *queue)
+static struct tour_picture tour_picture(const struct fractal_state *state)
 {
-    struct fractal_state *state = context;
-    state->fps = moment->fps;
-    keyframe_queue_collect(state->keyframes);
+    struct tour_picture picture;
+    double progress = state->progress;
+    for (int i = 0; i < 2; i++) {
+        int index = progress > 0 ? i : 0;
+        const struct texture *key = keyframe_queue_key(state->keyframes, index);
+        picture.viewpoints[i] = keyframe_queue_viewpoint(state->keyframes, index);
+        picture.layers[i] = key ? (struct layer){ key, exp2(progress + 1 - i), progress }
+                                : (struct layer){ state->julia.texture, 1, progress };
+    }
+    return picture;
+}
+
+/* Returns true if a key frame that is in view may have been replaced. */
+static bool collect_keys(struct fractal_state *state)
+{
+    return !(state->navigator && navigator_is_borrowing(state->navigator)) &&
+           keyframe_queue_collect(state->keyframes);
+}
+
+static void advance_tour(struct fractal_state *state, const struct moment *moment)
+{
     double reserve = keyframe_queue_ready(state->keyframes) - 1 - state->progress;
     state->pace +=
         (MIN(reserve / RESERVE_KEYS, 1) - state->pace) * -expm1(-moment->elapsed / PACE_SECONDS);
@@ -133,56 +163,67 @@ static void fractal_step(void *context, const struct moment *moment, UNUSED stru
     }
 }
 
-/* c runs to and fro just outside the main cardioid's flank, where the sets are most intricate. */
-static struct point julia_constant(double step)
+/* Completes or undoes a fade between a zoom and the Julia set, so that only the Julia set is left.
+ */
+static void settle_on_julia(struct fractal_state *state, double elapsed)
 {
-    double angle = M_PI * (0.56 + 0.37 * cos(2 * M_PI * (step / JULIA_LAP_STEPS + 0.1))),
-           reach = 1.025;
-    return (struct point){ reach * cos(angle) / 2 - reach * reach * cos(2 * angle) / 4,
-                           reach * sin(angle) / 2 - reach * reach * sin(2 * angle) / 4 };
+    bool is_ahead = state->progress > 0 && keyframe_queue_key(state->keyframes, 0);
+    state->progress = MAX(state->progress + (is_ahead ? elapsed : -elapsed) / SETTLE_SECONDS, 0);
+    if (state->progress >= 1) {
+        keyframe_queue_drop(state->keyframes);
+        state->progress = 0;
+    }
 }
 
-/* Draws the Julia set into its texture, at whatever resolution there is time for. */
-static void draw_julia(struct fractal_state *state, struct queue *queue)
+static void fractal_step(void *context, const struct moment *moment, UNUSED struct queue *queue)
 {
-    struct size size = state->settings->tour.size;
-    struct frame frame =
-        texture_frame(queue, state->julia, (int)ceil(size.width * state->julia_scale),
-                      (int)ceil(size.height * state->julia_scale));
-    int64_t start_ns = monotonic_ns();
-    julia_draw(julia_constant(state->step), JULIA_SPAN, state->colormap, &frame);
-    queue_wait(queue);
-    double load = seconds_since(start_ns) * state->fps / JULIA_FRAME_SHARE;
-    if (load > 1 || load < 0.6)
-        state->julia_scale =
-            CLAMP(state->julia_scale * (load > 1 ? 0.94 : 1.02), JULIA_SCALE_MIN, 1);
+    struct fractal_state *state = context;
+    state->fps = moment->fps;
+    collect_keys(state);
+    enum held held = HELD_NOTHING;
+    if (state->navigator) {
+        struct tour_picture picture = tour_picture(state);
+        navigator_step(state->navigator, moment, &picture);
+        held = navigator_held(state->navigator);
+    }
+    if (held == HELD_NOTHING)
+        advance_tour(state, moment);
+    else
+        state->pace = 0;
+    if (held == HELD_JULIA)
+        settle_on_julia(state, moment->elapsed);
 }
 
 static double fractal_frame(void *context, const struct frame *frame)
 {
     struct fractal_state *state = context;
-    double progress = state->progress;
-    struct layer layers[2];
-    for (int i = 0; i < 2; i++) {
-        const struct texture *key = keyframe_queue_key(state->keyframes, progress > 0 ? i : 0);
-        layers[i] = key ? (struct layer){ key, exp2(progress + 1 - i), progress }
-                        : (struct layer){ state->julia, 1, progress };
-    }
-    if (layers[0].texture == state->julia || layers[1].texture == state->julia)
-        draw_julia(state, frame->queue);
-    layers_draw(layers, layers[0].texture == layers[1].texture ? 1 : 2, frame);
+    struct navigator *navigator = state->navigator;
+    struct tour_picture tour = tour_picture(state);
+    if ((!tour.viewpoints[0] || !tour.viewpoints[1]) &&
+        (!navigator || navigator_shows_tour(navigator)))
+        live_julia_draw(&state->julia, frame->queue, state->colormap, state->step,
+                        navigator ? navigator_julia_offset(navigator) : (struct julia_offset){ 0 },
+                        state->fps);
+    if (!navigator || !navigator_draw(navigator, &tour, frame))
+        layers_draw(tour.layers, tour.layers[0].texture == tour.layers[1].texture ? 1 : 2, frame);
     return state->step;
 }
 
 static void fractal_input(void *context, const struct input *input)
 {
-    if (input->kind == INPUT_NEXT)
-        keyframe_queue_skip(((struct fractal_state *)context)->keyframes);
+    struct fractal_state *state = context;
+    if (input->kind != INPUT_NEXT)
+        return;
+    keyframe_queue_skip(state->keyframes);
+    if (state->navigator)
+        navigator_dismiss(state->navigator);
 }
 
 static bool fractal_needs_redraw(void *context)
 {
-    return keyframe_queue_collect(((struct fractal_state *)context)->keyframes);
+    struct fractal_state *state = context;
+    bool refreshed = state->navigator && navigator_refresh(state->navigator);
+    return collect_keys(state) || refreshed;
 }
 
 const struct scene fractal_scene = {

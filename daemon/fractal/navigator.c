@@ -1,0 +1,264 @@
+#include "daemon/fractal/navigator.h"
+
+#include <math.h>
+
+#include "daemon/fractal/view_cache.h"
+#include "daemon/render/flash_guard.h"
+
+/* The way back takes the same time from any depth. */
+#define GLIDE_SECONDS 3.5
+#define DISSOLVE_START_SECONDS 2.5
+#define DISSOLVE_SECONDS 1.5
+#define HURRIED_DISSOLVE_SECONDS 0.3 /* in either direction, if a visitor interrupts it */
+#define PULL_BACK_DOUBLINGS 2.5      /* made in place of the glide, if the tour is far away */
+
+_Static_assert(VIEW_CACHE_LAYERS_MAX + 2 <= CROPPED_LAYERS_MAX, "the tour's layers fit on top");
+
+struct navigator {
+    struct view_cache *cache; /* NULL if the tour has only Julia sets */
+    struct flash_guard *guard;
+    struct size frame;
+    double undrawn_seconds;
+
+    enum held held;
+    struct inertia inertia;
+    struct agitation agitation;
+    bool dismissed; /* the fingers that are down are ignored */
+    struct viewpoint viewpoint;
+    struct julia_offset julia;
+
+    bool returning;
+    double return_seconds;
+    struct view goal;
+    double dissolve; /* into the tour, from 0 to 1 */
+};
+
+/* Returns the index of the key frame that makes up most of the picture. */
+static int main_key(const struct tour_picture *tour)
+{
+    return tour->layers[1].opacity >= 0.5;
+}
+
+/* Returns false if the tour is showing the Julia set. */
+static bool find_viewpoint(const struct tour_picture *tour, struct viewpoint *viewpoint)
+{
+    int key = main_key(tour);
+    if (!tour->viewpoints[key])
+        return false;
+    *viewpoint = *tour->viewpoints[key];
+    viewpoint->view.span_log2 -= log2(tour->layers[key].zoom);
+    return true;
+}
+
+static void take_over(struct navigator *navigator, const struct tour_picture *tour)
+{
+    navigator->held = find_viewpoint(tour, &navigator->viewpoint) ? HELD_ZOOM : HELD_JULIA;
+    if (navigator->held == HELD_JULIA)
+        return;
+    int other = 1 - main_key(tour);
+    bool foreign = !tour->viewpoints[other] || tour->viewpoints[0] == tour->viewpoints[1] ||
+                   tour->viewpoints[other]->place != navigator->viewpoint.place;
+    view_cache_start(navigator->cache, &navigator->viewpoint, tour->layers, foreign ? other : -1);
+}
+
+static void let_go(struct navigator *navigator)
+{
+    if (navigator->held == HELD_ZOOM)
+        view_cache_clear(navigator->cache);
+    navigator->held = HELD_NOTHING;
+    navigator->julia = (struct julia_offset){ 0 };
+    navigator->returning = false;
+    navigator->dissolve = 0;
+    navigator->agitation = (struct agitation){ 0 };
+}
+
+static struct motion follow(struct navigator *navigator, const struct touches *touches,
+                            double elapsed)
+{
+    struct motion motion = inertia_step(&navigator->inertia, touches, navigator->frame, elapsed);
+    if (navigator->held == HELD_JULIA)
+        julia_offset_move(&navigator->julia, motion);
+    else
+        camera_move(&navigator->viewpoint.view, &navigator->viewpoint.limits, motion,
+                    navigator->frame);
+    navigator->dissolve = MAX(navigator->dissolve - elapsed / HURRIED_DISSOLVE_SECONDS, 0);
+    return motion;
+}
+
+static void start_return(struct navigator *navigator, const struct tour_picture *tour)
+{
+    navigator->returning = true;
+    navigator->return_seconds = 0;
+    navigator->inertia = (struct inertia){ 0 };
+    if (navigator->held != HELD_ZOOM)
+        return;
+    const struct viewpoint *here = &navigator->viewpoint;
+    struct viewpoint home;
+    if (find_viewpoint(tour, &home) && camera_is_near(&here->view, &home.view)) {
+        navigator->goal = home.view;
+        return;
+    }
+    navigator->goal = here->view;
+    camera_move(&navigator->goal, &here->limits,
+                (struct motion){ .doublings = -PULL_BACK_DOUBLINGS, .x = 0.5, .y = 0.5 },
+                navigator->frame);
+}
+
+static void continue_return(struct navigator *navigator, double elapsed, bool hurried)
+{
+    double before = eased(navigator->return_seconds / GLIDE_SECONDS);
+    navigator->return_seconds += elapsed;
+    double after = eased(navigator->return_seconds / GLIDE_SECONDS);
+    double share = before < 1 ? (after - before) / (1 - before) : 0; /* of the way that is left */
+    if (navigator->held == HELD_JULIA) {
+        julia_offset_reduce(&navigator->julia, share);
+        if (after == 1)
+            let_go(navigator);
+        return;
+    }
+    camera_glide(&navigator->viewpoint.view, &navigator->goal, share);
+    if (navigator->return_seconds > DISSOLVE_START_SECONDS)
+        navigator->dissolve += elapsed / (hurried ? HURRIED_DISSOLVE_SECONDS : DISSOLVE_SECONDS);
+    if (navigator->dissolve >= 1)
+        let_go(navigator);
+}
+
+/* Returns the touches, less the fingers of a visitor who was dismissed. */
+static struct touches heeded_touches(struct navigator *navigator, struct touches touches)
+{
+    if (touches.count == 0 || touches.fingers[touches.count - 1].landed)
+        navigator->dismissed = false;
+    if (navigator->dismissed)
+        touches.count = 0;
+    return touches;
+}
+
+void navigator_step(struct navigator *navigator, const struct moment *moment,
+                    const struct tour_picture *tour)
+{
+    if (moment->elapsed == 0)
+        return;
+    if (moment->resumed)
+        navigator->inertia = (struct inertia){ 0 };
+    bool was_dismissed = navigator->dismissed;
+    struct touches touches = heeded_touches(navigator, moment->touches);
+    bool touched = touches.count > 0 || touches.wheel != 0;
+    navigator->undrawn_seconds += moment->elapsed;
+    if (navigator->held == HELD_NOTHING && touched)
+        take_over(navigator, tour);
+    if (navigator->held == HELD_NOTHING)
+        return;
+
+    /* Past the middle of the dissolve, what the visitor touches is the tour. */
+    if (touched && navigator->dissolve < 0.5)
+        navigator->returning = false;
+    else if (!navigator->returning && (was_dismissed || !touches.playing))
+        start_return(navigator, tour);
+    struct motion motion = { 0 };
+    if (navigator->returning)
+        continue_return(navigator, moment->elapsed, touched);
+    else
+        motion = follow(navigator, &touches, moment->elapsed);
+    agitation_step(&navigator->agitation, motion, navigator->frame, moment->elapsed);
+    if (navigator->held == HELD_ZOOM)
+        view_cache_step(navigator->cache, &navigator->viewpoint.view, moment->elapsed);
+}
+
+void navigator_dismiss(struct navigator *navigator)
+{
+    navigator->dismissed = true;
+}
+
+bool navigator_refresh(struct navigator *navigator)
+{
+    return navigator->held == HELD_ZOOM &&
+           view_cache_refresh(navigator->cache, &navigator->viewpoint.view);
+}
+
+enum held navigator_held(const struct navigator *navigator)
+{
+    return navigator->held;
+}
+
+struct julia_offset navigator_julia_offset(const struct navigator *navigator)
+{
+    return navigator->julia;
+}
+
+bool navigator_is_borrowing(const struct navigator *navigator)
+{
+    return navigator->held == HELD_ZOOM && view_cache_is_borrowing(navigator->cache);
+}
+
+bool navigator_shows_tour(const struct navigator *navigator)
+{
+    return navigator->held != HELD_ZOOM || navigator->dissolve > 0 ||
+           view_cache_is_empty(navigator->cache);
+}
+
+/* Appends two layers that together lay the tour's picture over the rest, by `opacity`. */
+static void add_tour(struct cropped_layer *layers, const struct tour_picture *tour, double opacity)
+{
+    double upper = opacity * tour->layers[1].opacity;
+    double opacities[2] = { upper < 1 ? (opacity - upper) / (1 - upper) : 0, upper };
+    for (int i = 0; i < 2; i++)
+        layers[i] = (struct cropped_layer){ tour->layers[i].texture, layer_crop(&tour->layers[i]),
+                                            opacities[i] };
+}
+
+bool navigator_draw(struct navigator *navigator, const struct tour_picture *tour,
+                    const struct frame *frame)
+{
+    double elapsed = navigator->undrawn_seconds;
+    navigator->undrawn_seconds = 0;
+    if (navigator->held == HELD_NOTHING && !flash_guard_is_dimming(navigator->guard))
+        return false;
+    struct cropped_layer layers[CROPPED_LAYERS_MAX];
+    int count = navigator->held == HELD_ZOOM
+                    ? view_cache_layers(navigator->cache, &navigator->viewpoint.view, layers)
+                    : 0;
+    if (navigator_shows_tour(navigator)) {
+        add_tour(layers + count, tour, count > 0 ? eased(navigator->dissolve) : 1);
+        count += 2;
+    }
+    flash_guard_draw(navigator->guard, layers, count, elapsed,
+                     navigator->agitation.seconds_left > 0, frame);
+    return true;
+}
+
+void navigator_configure(struct navigator *navigator, const struct palette *palette,
+                         struct size frame)
+{
+    navigator->frame = frame;
+    if (navigator->cache)
+        view_cache_configure(navigator->cache, palette, frame);
+}
+
+size_t navigator_memory_bytes(const struct tour_config *config)
+{
+    return config->mode == TOUR_MODE_JULIA ? 0 : view_cache_memory_bytes(config);
+}
+
+struct navigator *navigator_create(struct backend *backend, struct queue *queue,
+                                   const struct tour_config *config)
+{
+    struct navigator *navigator = calloc(1, sizeof *navigator);
+    if (!navigator)
+        return NULL;
+    navigator->guard = flash_guard_create(queue);
+    if (config->mode != TOUR_MODE_JULIA)
+        navigator->cache = view_cache_create(backend, queue, config);
+    if (navigator->guard && (navigator->cache || config->mode == TOUR_MODE_JULIA))
+        return navigator;
+    navigator_destroy(navigator);
+    return NULL;
+}
+
+void navigator_destroy(struct navigator *navigator)
+{
+    if (!navigator)
+        return;
+    view_cache_destroy(navigator->cache);
+    flash_guard_destroy(navigator->guard);
+    free(navigator);
+}

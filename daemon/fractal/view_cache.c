@@ -1,0 +1,536 @@
+#include "daemon/fractal/view_cache.h"
+
+#include <math.h>
+#include <stdatomic.h>
+
+#include "daemon/base/worker.h"
+
+enum {
+    PICTURES = VIEW_CACHE_LAYERS_MAX - 1, /* one of them is also drawn as the background */
+    PICTURES_KEPT = 5,                    /* the others are fading out, or being rendered */
+    SHARP_SAMPLES = 2,
+    GRID_SIDE = 8, /* of the grid of points at which pictures are checked for being in sight */
+    ITERATIONS_GROWTH = 4, /* from one quick picture to the next, at most */
+};
+
+#define FADE_SECONDS 0.2
+#define REST_SECONDS 0.12 /* for which the view must keep within REST_SPANS, to be at rest */
+#define REST_SPANS 0.004
+
+/* In spans of the view: how much a picture is rendered with, and how much must be left of that. */
+#define PREVIEW_SPANS 1.5
+#define PREVIEW_SPANS_WIDENING 3.0 /* while the view zooms out */
+#define BACKDROP_SPANS 8.0
+#define BACKDROP_SPANS_MIN 3.5
+#define BACKDROP_SPANS_MAX 32.0
+
+#define PREVIEW_LEFT_MIN 0.75 /* of its spans, that a preview must still cover */
+#define PREVIEW_SECONDS 0.08  /* that rendering a preview should take */
+#define PREVIEW_SCALE_MIN 0.08
+#define SHARPENING 3.0 /* the gain in resolution from one picture of a resting view to the next */
+
+/* A wider view has other colours. So that a picture does not stay as a patch in the middle of one,
+ * it fades as it shrinks from the frame's size, and is gone when it is this many times smaller. */
+#define SHRINKING_MAX 1.3
+
+enum purpose { BORROWED, BACKDROP, PREVIEW, SHARPER, SHARPEST };
+
+struct cached_picture {
+    struct texture *own;           /* or NULL; only the rendering thread changes it */
+    struct size capacity;          /* of `own` */
+    const struct texture *texture; /* NULL unless the picture is in the stack */
+    enum purpose purpose;
+    struct view view;
+    struct size size;
+    uint64_t number; /* a later picture has a higher one */
+
+    struct crop crop; /* the part that is in view */
+    double opacity;
+    bool outdated; /* it has another palette, size or place, and is shown for want of better */
+    bool leaving;  /* it is fading out */
+};
+
+struct view_cache {
+    struct worker worker;
+    struct work_queue finished; /* served by the frame thread */
+    struct keyframe_renderer renderer;
+    atomic_bool cancelled;
+
+    /* The one request goes round between the two threads. Only the one that has it changes it. */
+    struct task task;
+    struct cached_picture *pending; /* NULL while the frame thread has the request */
+    struct view_request request;
+    bool rendered;
+
+    /* Used by the frame thread. */
+    struct cached_picture pictures[PICTURES];
+    struct cached_picture *stack[PICTURES]; /* bottom first */
+    int count;
+    uint64_t last_number;
+    struct palette palette;
+    struct size frame;
+    size_t place;
+    uint32_t iterations;  /* that a recent view needed */
+    double preview_scale; /* its pixels each way, beside the frame's */
+    bool backdrop_is_next;
+    bool widening;       /* the view last moved by zooming out */
+    struct view resting; /* where the view has been for `rest_seconds` */
+    double rest_seconds;
+};
+
+/* On the rendering thread */
+
+static bool is_cancelled(const struct keyframe_renderer *renderer)
+{
+    return CONTAINER_OF(renderer, const struct view_cache, renderer)->cancelled;
+}
+
+static bool provide_texture(struct cached_picture *picture, struct queue *queue, struct size size)
+{
+    if (!picture->own || !size_equal(picture->capacity, size)) {
+        texture_destroy(picture->own);
+        picture->own = texture_create(queue, size.width, size.height);
+        picture->capacity = size;
+    }
+    return picture->own != NULL;
+}
+
+static void receive(struct task *task);
+
+static void render(struct task *task)
+{
+    struct view_cache *cache = CONTAINER_OF(task, struct view_cache, task);
+    struct keyframe_renderer *renderer = &cache->renderer;
+    cache->rendered = keyframe_renderer_prepare(renderer, &cache->request.palette) &&
+                      provide_texture(cache->pending, renderer->queue, cache->request.frame) &&
+                      keyframe_render_view(renderer, &cache->request, cache->pending->own);
+    task->run = receive;
+    work_queue_post(&cache->finished, task);
+}
+
+/* Where pictures lie */
+
+static double aspect_of(struct size size)
+{
+    return (double)size.width / size.height;
+}
+
+static struct crop crop_of(const struct cached_picture *picture, const struct view *view,
+                           struct size frame)
+{
+    struct point offset = view_offset(&picture->view, view);
+    double height = exp2(CLAMP(view->span_log2 - picture->view.span_log2, -60, 60));
+    double aspect = aspect_of(picture->size);
+    return (struct crop){ 0.5 + offset.re / aspect, 0.5 - offset.im,
+                          height * aspect_of(frame) / aspect, height };
+}
+
+/* Whether the picture holds a point that is so many frames from the middle of the view. */
+static bool holds(struct crop crop, double right, double down)
+{
+    const double half = 0.5 + 1e-9;
+    return fabs(crop.x - 0.5 + right * crop.width) <= half &&
+           fabs(crop.y - 0.5 + down * crop.height) <= half;
+}
+
+static bool covers(struct crop crop, double spans)
+{
+    return holds(crop, -spans / 2, -spans / 2) && holds(crop, spans / 2, spans / 2);
+}
+
+/* The picture's pixels for each of the frame's, counting no more than can be shown. */
+static double resolution_of(const struct view_cache *cache, const struct cached_picture *picture)
+{
+    return MIN(picture->size.height * picture->crop.height / cache->frame.height, 1);
+}
+
+static bool is_current(const struct cached_picture *picture)
+{
+    return !picture->outdated && !picture->leaving;
+}
+
+/* The resolution of the best picture that covers so many spans, or 0 if none does. */
+static double resolution_over(const struct view_cache *cache, double spans)
+{
+    double best = 0;
+    for (int i = 0; i < cache->count; i++) {
+        const struct cached_picture *picture = cache->stack[i];
+        if (is_current(picture) && covers(picture->crop, spans))
+            best = MAX(best, resolution_of(cache, picture));
+    }
+    return best;
+}
+
+/* The picture whose edges are extended to fill whatever no picture covers. */
+static const struct cached_picture *background_of(const struct view_cache *cache)
+{
+    const struct cached_picture *chosen = cache->stack[0];
+    for (int i = 1; i < cache->count; i++) {
+        const struct cached_picture *picture = cache->stack[i];
+        if (picture->purpose == BACKDROP && picture->opacity == 1 &&
+            (chosen->purpose != BACKDROP || chosen->opacity < 1 ||
+             picture->number > chosen->number))
+            chosen = picture;
+    }
+    return chosen;
+}
+
+/* The stack */
+
+static void insert(struct view_cache *cache, struct cached_picture *picture, int index)
+{
+    for (int i = cache->count++; i > index; i--)
+        cache->stack[i] = cache->stack[i - 1];
+    cache->stack[index] = picture;
+    picture->number = ++cache->last_number;
+}
+
+static void remove_at(struct view_cache *cache, int index)
+{
+    cache->stack[index]->texture = NULL;
+    for (cache->count--; index < cache->count; index++)
+        cache->stack[index] = cache->stack[index + 1];
+}
+
+/* Returns NULL if every picture is in use. */
+static struct cached_picture *spare_picture(struct view_cache *cache)
+{
+    for (int i = 0; i < PICTURES; i++)
+        if (!cache->pictures[i].texture && &cache->pictures[i] != cache->pending)
+            return &cache->pictures[i];
+    return NULL;
+}
+
+/* Time goes with the square of the scale, which rises by a bounded step and falls at once. */
+static void adapt_preview(struct view_cache *cache, const struct view_request *request)
+{
+    double load = request->seconds / PREVIEW_SECONDS;
+    cache->preview_scale = CLAMP(cache->preview_scale / sqrt(MAX(load, 0.5)), PREVIEW_SCALE_MIN, 1);
+}
+
+/* A new picture goes under those that are clearly finer, and over all the rest. */
+static void receive(struct task *task)
+{
+    struct view_cache *cache = CONTAINER_OF(task, struct view_cache, task);
+    struct cached_picture *picture = cache->pending;
+    cache->pending = NULL;
+    if (picture->purpose == PREVIEW &&
+        (cache->rendered || cache->request.seconds > PREVIEW_SECONDS))
+        adapt_preview(cache, &cache->request);
+    if (!cache->rendered || picture->outdated)
+        return;
+    if (picture->purpose != BACKDROP && cache->request.iterations_needed)
+        cache->iterations = cache->request.iterations_needed;
+
+    int index = 0;
+    double clearly_finer = 1.25 * resolution_of(cache, picture);
+    while (index < cache->count &&
+           (!is_current(cache->stack[index]) || cache->stack[index]->crop.height > 1 ||
+            resolution_of(cache, cache->stack[index]) <= clearly_finer))
+        index++;
+    picture->texture = picture->own;
+    insert(cache, picture, index);
+}
+
+static void collect(struct view_cache *cache, const struct view *view)
+{
+    for (int i = 0; i < cache->count; i++)
+        cache->stack[i]->crop = crop_of(cache->stack[i], view, cache->frame);
+    if (cache->pending)
+        cache->pending->crop = crop_of(cache->pending, view, cache->frame);
+    work_queue_run_all(&cache->finished);
+}
+
+/* Counts, for each picture of the stack, the points of the frame at which it can be seen. */
+static void count_visible_points(const struct view_cache *cache, int visible[PICTURES])
+{
+    for (int point = 0; point < GRID_SIDE * GRID_SIDE; point++) {
+        int column = point % GRID_SIDE, row = point / GRID_SIDE;
+        for (int i = cache->count - 1; i >= 0; i--) {
+            const struct cached_picture *picture = cache->stack[i];
+            if (picture->leaving || !holds(picture->crop, column / (GRID_SIDE - 1.0) - 0.5,
+                                           row / (GRID_SIDE - 1.0) - 0.5))
+                continue;
+            visible[i]++;
+            if (picture->opacity == 1)
+                break;
+        }
+    }
+}
+
+/* Marks the pictures that are of no more use and, if too many remain, the one that shows least. */
+static void evict(struct view_cache *cache)
+{
+    int visible[PICTURES] = { 0 }, kept = 0, least = -1;
+    count_visible_points(cache, visible);
+    for (int i = 0; i < cache->count; i++) {
+        struct cached_picture *picture = cache->stack[i];
+        if (picture != background_of(cache) && picture->opacity == 1) {
+            picture->leaving |=
+                picture->crop.height > SHRINKING_MAX ||
+                (visible[i] == 0 && (picture->outdated || picture->purpose == BORROWED));
+            if (!picture->leaving &&
+                (least < 0 || visible[i] < visible[least] ||
+                 (visible[i] == visible[least] && picture->number < cache->stack[least]->number)))
+                least = i;
+        }
+        kept += !picture->leaving;
+    }
+    if (kept > PICTURES_KEPT && least >= 0)
+        cache->stack[least]->leaving = true;
+}
+
+static void fade(struct view_cache *cache, double elapsed)
+{
+    for (int i = cache->count - 1; i >= 0; i--) {
+        struct cached_picture *picture = cache->stack[i];
+        picture->opacity += (picture->leaving ? -elapsed : elapsed) / FADE_SECONDS;
+        picture->opacity = MIN(picture->opacity, 1);
+        if (picture->opacity <= 0)
+            remove_at(cache, i);
+    }
+}
+
+/* Requests */
+
+static void request(struct view_cache *cache, enum purpose purpose, const struct view *view,
+                    double spans, double scale)
+{
+    struct cached_picture *picture = spare_picture(cache);
+    if (!picture)
+        return;
+    int height = (int)ceil(cache->frame.height * MIN(scale, 1));
+    picture->size = (struct size){
+        DIVIDE_UP(height * cache->frame.width, cache->frame.height),
+        height,
+    };
+    picture->purpose = purpose;
+    picture->view = *view;
+    picture->view.span_log2 += log2(spans);
+    picture->opacity = 0;
+    picture->outdated = picture->leaving = false;
+
+    bool quick = purpose == PREVIEW || purpose == BACKDROP;
+    cache->request = (struct view_request){
+        .place = cache->place,
+        .view = purpose == BACKDROP ? picture->view : *view,
+        .spans = purpose == BACKDROP ? 1 : spans,
+        .palette = cache->palette,
+        .frame = cache->frame,
+        .size = picture->size,
+        .samples = purpose == SHARPEST ? SHARP_SAMPLES : 1,
+        .iterations_max = quick ? ITERATIONS_GROWTH * cache->iterations : UINT32_MAX,
+    };
+    cache->backdrop_is_next = purpose == PREVIEW;
+    cache->cancelled = false;
+    cache->pending = picture;
+    cache->task.run = render;
+    work_queue_post(&cache->worker.tasks, &cache->task);
+}
+
+static bool has_backdrop(const struct view_cache *cache)
+{
+    for (int i = 0; i < cache->count; i++) {
+        const struct cached_picture *picture = cache->stack[i];
+        if (picture->purpose == BACKDROP && is_current(picture) &&
+            covers(picture->crop, BACKDROP_SPANS_MIN) &&
+            picture->crop.height * BACKDROP_SPANS_MAX >= 1)
+            return true;
+    }
+    return false;
+}
+
+static bool has_sharpest(const struct view_cache *cache, const struct view *view)
+{
+    for (int i = cache->count - 1; i >= 0; i--) {
+        const struct cached_picture *picture = cache->stack[i];
+        if (is_current(picture))
+            return picture->purpose == SHARPEST && picture->view.span_log2 == view->span_log2 &&
+                   view_same_center(&picture->view, view);
+    }
+    return false;
+}
+
+/* Previews and backdrops take turns, so that a view that never rests still gets both. */
+static void request_next(struct view_cache *cache, const struct view *view)
+{
+    double scale = cache->preview_scale;
+    double spans = cache->widening ? PREVIEW_SPANS_WIDENING : PREVIEW_SPANS;
+    bool wants_preview = resolution_over(cache, spans * PREVIEW_LEFT_MIN) < 0.75 * scale / spans;
+    bool wants_backdrop = !has_backdrop(cache);
+    double resolution = resolution_over(cache, 1);
+
+    if (wants_backdrop && (cache->backdrop_is_next || !wants_preview))
+        request(cache, BACKDROP, view, BACKDROP_SPANS, scale);
+    else if (wants_preview)
+        request(cache, PREVIEW, view, spans, scale);
+    else if (cache->rest_seconds >= REST_SECONDS && resolution < 0.9)
+        request(cache, SHARPER, view, 1, SHARPENING * resolution);
+    else if (cache->rest_seconds >= REST_SECONDS && !has_sharpest(cache, view))
+        request(cache, SHARPEST, view, 1, 1);
+}
+
+/* A quick picture is worth finishing for as long as it would fill the middle of the frame. */
+static bool is_stale(const struct view_cache *cache, const struct cached_picture *pending)
+{
+    if (pending->purpose == SHARPER || pending->purpose == SHARPEST)
+        return cache->rest_seconds < REST_SECONDS;
+    return !holds(pending->crop, 0, 0) || pending->crop.height > SHRINKING_MAX;
+}
+
+static void time_rest(struct view_cache *cache, const struct view *view, double elapsed)
+{
+    struct point offset = view_offset(&cache->resting, view);
+    cache->rest_seconds += elapsed;
+    if (hypot(offset.re, offset.im) + fabs(view->span_log2 - cache->resting.span_log2) >
+        REST_SPANS) {
+        cache->widening = view->span_log2 > cache->resting.span_log2 + REST_SPANS;
+        cache->resting = *view;
+        cache->rest_seconds = 0;
+    }
+}
+
+void view_cache_step(struct view_cache *cache, const struct view *view, double elapsed)
+{
+    collect(cache, view);
+    evict(cache);
+    fade(cache, elapsed);
+    time_rest(cache, view, elapsed);
+    if (!cache->pending)
+        request_next(cache, view);
+    else if (is_stale(cache, cache->pending))
+        cache->cancelled = true;
+}
+
+static bool is_outdated(const struct view_cache *cache)
+{
+    return cache->count == 0 || cache->stack[cache->count - 1]->outdated;
+}
+
+bool view_cache_refresh(struct view_cache *cache, const struct view *view)
+{
+    if (!is_outdated(cache))
+        return false;
+    collect(cache, view);
+    if (!is_outdated(cache)) {
+        cache->stack[cache->count - 1]->opacity = 1;
+        return true;
+    }
+    if (cache->count == PICTURES)
+        remove_at(cache, 1);
+    if (!cache->pending)
+        request(cache, SHARPEST, view, 1, 1);
+    return false;
+}
+
+int view_cache_layers(const struct view_cache *cache, const struct view *view,
+                      struct cropped_layer *layers)
+{
+    if (cache->count == 0)
+        return 0;
+    for (int i = 0; i <= cache->count; i++) {
+        const struct cached_picture *picture = i == 0 ? background_of(cache) : cache->stack[i - 1];
+        struct crop crop = crop_of(picture, view, cache->frame);
+        double unshrunk = eased((SHRINKING_MAX - crop.height) / (SHRINKING_MAX - 1));
+        layers[i] = (struct cropped_layer){ picture->texture, crop, picture->opacity * unshrunk };
+    }
+    return cache->count + 1;
+}
+
+/* Starting and changing */
+
+static void outdate_all(struct view_cache *cache)
+{
+    for (int i = 0; i < PICTURES; i++)
+        cache->pictures[i].outdated = true;
+    cache->cancelled = true;
+}
+
+void view_cache_configure(struct view_cache *cache, const struct palette *palette,
+                          struct size frame)
+{
+    if (!palette_equal(palette, &cache->palette) || !size_equal(frame, cache->frame))
+        outdate_all(cache);
+    for (int i = cache->count - 1; i >= 0; i--)
+        if (cache->stack[i]->purpose == BORROWED && !size_equal(frame, cache->frame))
+            remove_at(cache, i);
+    cache->palette = *palette;
+    cache->frame = frame;
+}
+
+void view_cache_clear(struct view_cache *cache)
+{
+    outdate_all(cache);
+    while (cache->count > 0)
+        remove_at(cache, cache->count - 1);
+}
+
+void view_cache_start(struct view_cache *cache, const struct viewpoint *viewpoint,
+                      const struct layer layers[2], int foreign)
+{
+    cache->place = viewpoint->place;
+    cache->iterations = viewpoint->iterations;
+    cache->rest_seconds = 0;
+    for (int i = 0; i < 2; i++) {
+        struct cached_picture *picture = spare_picture(cache);
+        picture->texture = layers[i].texture;
+        picture->purpose = BORROWED;
+        picture->view = viewpoint->view;
+        picture->view.span_log2 += log2(layers[i].zoom);
+        picture->size = cache->frame;
+        picture->opacity = i == 0 ? 1 : layers[i].opacity;
+        picture->outdated = i == foreign;
+        picture->leaving = i == foreign && i > 0;
+        insert(cache, picture, i);
+    }
+}
+
+bool view_cache_is_empty(const struct view_cache *cache)
+{
+    return cache->count == 0;
+}
+
+bool view_cache_is_borrowing(const struct view_cache *cache)
+{
+    bool borrowing = false;
+    for (int i = 0; i < cache->count; i++)
+        borrowing |= cache->stack[i]->purpose == BORROWED;
+    return borrowing;
+}
+
+/* On the manager's thread */
+
+size_t view_cache_memory_bytes(const struct tour_config *config)
+{
+    return PICTURES * picture_bytes(config->size.width, config->size.height) +
+           keyframe_view_orbit_bytes(config->locations);
+}
+
+struct view_cache *view_cache_create(struct backend *backend, struct queue *queue,
+                                     const struct tour_config *config)
+{
+    struct view_cache *cache = calloc(1, sizeof *cache);
+    if (!cache)
+        return NULL;
+    cache->preview_scale = 0.25;
+    struct error ignored;
+    if (work_queue_init(&cache->finished, &ignored) == 0 &&
+        keyframe_renderer_init(&cache->renderer, backend, queue, config, is_cancelled) &&
+        worker_start(&cache->worker, "touched views", NULL, &ignored) == 0)
+        return cache;
+    view_cache_destroy(cache);
+    return NULL;
+}
+
+void view_cache_destroy(struct view_cache *cache)
+{
+    if (!cache)
+        return;
+    cache->cancelled = true;
+    worker_stop(&cache->worker);
+    work_queue_finish(&cache->finished);
+    for (int i = 0; i < PICTURES; i++)
+        texture_destroy(cache->pictures[i].own);
+    keyframe_renderer_finish(&cache->renderer);
+    free(cache);
+}
