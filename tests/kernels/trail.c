@@ -260,6 +260,35 @@ static void camera_placement(struct queue *queue)
     }
 }
 
+/* Every cell is alive, so a block that is cut by an edge or a seam must look like any other. */
+static void camera_on_awkward_boards(struct queue *queue)
+{
+    for (int i = 0; i < 60; i++) {
+        struct size board = { 1 + (int)random_below(i % 3 ? 300 : 4), 1 + (int)random_below(70) };
+        struct life_framing framing = { 33, 17, 1.0 / (1 + i % 5 * 0.7), .torus = i % 2 };
+        struct moving_view moving = moving_view_create(queue, board, &framing);
+        life_fill_random(queue, moving.life,
+                         &(struct life_soup){ 0, 1, { 0, 0, board.width, board.height }, false });
+        look(&moving, NULL, 0, 1);
+        for (int shot = 0; shot < 10; shot++) {
+            double cell = 0.1 * pow(40, random_below(1000) / 1000.0);
+            struct life_camera camera = { .cell_pixels = cell };
+            camera.x = random_centre(framing.torus, board.width, framing.width / cell);
+            camera.y = random_centre(framing.torus, board.height, framing.height / cell);
+            look(&moving, &camera, 0.1, 1);
+            const uint32_t *pixel = look(&moving, &camera, 0, 0);
+            for (int at = 0; at < 33 * 17; at++) {
+                double inside = MIN(board.width * cell / 2 - abs(at % 33 - 16),
+                                    board.height * cell / 2 - abs(at / 33 - 8));
+                EXPECT(fabs(inside) < 0.5 || (inside > 0) == ((pixel[at] & 255) > 250),
+                       "%dx%d, cell %g: pixel %d is %#x", board.width, board.height, cell, at,
+                       pixel[at]);
+            }
+        }
+        moving_view_destroy(&moving);
+    }
+}
+
 static void camera_at_home(struct queue *queue)
 {
     enum { WIDTH = 100, HEIGHT = 70 };
@@ -327,6 +356,7 @@ const struct check trail_checks[] = {
     { "a pixel shows the density of its cells", density },
     { "a cell is born bright, dims and fades", one_cells_life },
     { "through a camera, a pixel shows the cells that it covers", camera_placement },
+    { "a camera shows boards of awkward sizes", camera_on_awkward_boards },
     { "a camera starts with the framing's own picture", camera_at_home },
     { "trails stay on their cells as the camera moves", trails_follow_cells },
     { "a stroke is bright in the next frame", strokes_show_at_once },

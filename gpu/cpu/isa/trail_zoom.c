@@ -53,9 +53,9 @@ static void paint_strip(const struct kernel_call *call, const struct strip *stri
                         int rows)
 {
     const struct trail_zoom_pass pass = *(const struct trail_zoom_pass *)call->pass;
-    struct blended_row blended[2], *near = &blended[0], *far = &blended[1];
+    struct blended_row blended[2] = { { .row = -1 }, { .row = -1 } };
+    struct blended_row *near = &blended[0], *far = &blended[1];
     struct cover above = { .near = -1 };
-    near->row = far->row = -1;
     for (int y = top; y < top + rows; y++) {
         struct cover down = cover_at(&pass, &pass.y, pass.trail.layout.y.texels, y);
         uint32_t *line = frame_row(call, y) + strip->left;
