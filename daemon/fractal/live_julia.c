@@ -16,7 +16,7 @@
 #define REACH_MAX 1.15
 
 /* For a drag across the whole frame. */
-#define DRAG_ANGLE 1.2
+#define DRAG_ANGLE 0.6
 #define DRAG_REACH 0.2
 
 #define DOUBLINGS_MIN (-0.5)

@@ -6,11 +6,13 @@
 #include "daemon/render/flash_guard.h"
 
 /* The way back takes the same time from any depth. */
-#define GLIDE_SECONDS 3.5
-#define DISSOLVE_START_SECONDS 2.5
-#define DISSOLVE_SECONDS 1.5
+#define GLIDE_SECONDS 3.2
+#define DISSOLVE_START_SECONDS 2.8
+#define DISSOLVE_SECONDS 1.2
 #define HURRIED_DISSOLVE_SECONDS 0.3 /* in either direction, if a visitor interrupts it */
 #define PULL_BACK_DOUBLINGS 2.5      /* made in place of the glide, if the tour is far away */
+
+#define STILL_SPEED 0.01 /* in frame widths a second */
 
 _Static_assert(VIEW_CACHE_LAYERS_MAX + 2 <= CROPPED_LAYERS_MAX, "the tour's layers fit on top");
 
@@ -206,6 +208,14 @@ static void add_tour(struct cropped_layer *layers, const struct tour_picture *to
                                             opacities[i] };
 }
 
+/* Whether the picture does more than flow smoothly. A Julia set changes its shape as c moves. */
+static bool is_unsteady(const struct navigator *navigator)
+{
+    return navigator->agitation.seconds_left > 0 ||
+           (navigator->held == HELD_JULIA &&
+            (navigator->returning || navigator->agitation.speed > STILL_SPEED));
+}
+
 bool navigator_draw(struct navigator *navigator, const struct tour_picture *tour,
                     const struct frame *frame)
 {
@@ -221,8 +231,7 @@ bool navigator_draw(struct navigator *navigator, const struct tour_picture *tour
         add_tour(layers + count, tour, count > 0 ? eased(navigator->dissolve) : 1);
         count += 2;
     }
-    flash_guard_draw(navigator->guard, layers, count, elapsed,
-                     navigator->agitation.seconds_left > 0, frame);
+    flash_guard_draw(navigator->guard, layers, count, elapsed, is_unsteady(navigator), frame);
     return true;
 }
 

@@ -17,15 +17,18 @@ enum {
 #define REST_SECONDS 0.12 /* for which the view must keep within REST_SPANS, to be at rest */
 #define REST_SPANS 0.004
 
-/* In spans of the view: how much a picture is rendered with, and how much must be left of that. */
+/* How many spans of the view a picture is rendered with. */
 #define PREVIEW_SPANS 1.5
 #define PREVIEW_SPANS_WIDENING 3.0 /* while the view zooms out */
 #define BACKDROP_SPANS 8.0
-#define BACKDROP_SPANS_MIN 3.5
-#define BACKDROP_SPANS_MAX 32.0
+#define BACKDROP_SPANS_WIDENING 28.0
+#define BACKDROP_SPANS_MAX 32.0 /* one that has been enlarged to more is replaced */
 
-#define PREVIEW_LEFT_MIN 0.75 /* of its spans, that a preview must still cover */
-#define PREVIEW_SECONDS 0.08  /* that rendering a preview should take */
+/* The share of those spans that it must still cover. */
+#define PREVIEW_LEFT_MIN 0.75
+#define BACKDROP_LEFT_MIN 0.4
+
+#define PREVIEW_SECONDS 0.08 /* that rendering a preview should take */
 #define PREVIEW_SCALE_MIN 0.08
 #define SHARPENING 3.0 /* the gain in resolution from one picture of a resting view to the next */
 
@@ -313,14 +316,15 @@ static void request(struct view_cache *cache, enum purpose purpose, const struct
     bool quick = purpose == PREVIEW || purpose == BACKDROP;
     cache->request = (struct view_request){
         .place = cache->place,
-        .view = purpose == BACKDROP ? picture->view : *view,
-        .spans = purpose == BACKDROP ? 1 : spans,
+        .view = picture->view,
+        .spans = purpose == PREVIEW ? PREVIEW_SPANS : 1,
         .palette = cache->palette,
         .frame = cache->frame,
         .size = picture->size,
         .samples = purpose == SHARPEST ? SHARP_SAMPLES : 1,
         .iterations_max = quick ? ITERATIONS_GROWTH * cache->iterations : UINT32_MAX,
     };
+    cache->request.view.span_log2 -= log2(cache->request.spans);
     cache->backdrop_is_next = purpose == PREVIEW;
     cache->cancelled = false;
     cache->pending = picture;
@@ -328,12 +332,11 @@ static void request(struct view_cache *cache, enum purpose purpose, const struct
     work_queue_post(&cache->worker.tasks, &cache->task);
 }
 
-static bool has_backdrop(const struct view_cache *cache)
+static bool has_backdrop(const struct view_cache *cache, double spans)
 {
     for (int i = 0; i < cache->count; i++) {
         const struct cached_picture *picture = cache->stack[i];
-        if (picture->purpose == BACKDROP && is_current(picture) &&
-            covers(picture->crop, BACKDROP_SPANS_MIN) &&
+        if (picture->purpose == BACKDROP && is_current(picture) && covers(picture->crop, spans) &&
             picture->crop.height * BACKDROP_SPANS_MAX >= 1)
             return true;
     }
@@ -357,11 +360,13 @@ static void request_next(struct view_cache *cache, const struct view *view)
     double scale = cache->preview_scale;
     double spans = cache->widening ? PREVIEW_SPANS_WIDENING : PREVIEW_SPANS;
     bool wants_preview = resolution_over(cache, spans * PREVIEW_LEFT_MIN) < 0.75 * scale / spans;
-    bool wants_backdrop = !has_backdrop(cache);
+    double wide_spans = cache->widening ? BACKDROP_SPANS_WIDENING : BACKDROP_SPANS;
+    bool wants_backdrop = !has_backdrop(cache, wide_spans * BACKDROP_LEFT_MIN);
+    bool is_urgent = cache->widening && !has_backdrop(cache, spans);
     double resolution = resolution_over(cache, 1);
 
-    if (wants_backdrop && (cache->backdrop_is_next || !wants_preview))
-        request(cache, BACKDROP, view, BACKDROP_SPANS, scale);
+    if (wants_backdrop && (is_urgent || cache->backdrop_is_next || !wants_preview))
+        request(cache, BACKDROP, view, wide_spans, scale);
     else if (wants_preview)
         request(cache, PREVIEW, view, spans, scale);
     else if (cache->rest_seconds >= REST_SECONDS && resolution < 0.9)

@@ -72,27 +72,28 @@ static int fractal_create(void *context, const void *values, const struct scene_
     struct fractal_state *state = context;
     const struct fractal_state *previous = env->previous;
     const struct fractal_settings *settings = values;
+    bool continues = previous && is_same_tour(&previous->settings->tour, &settings->tour);
     *state = (struct fractal_state){
         .settings = settings,
         .colormap = colormap_create(env->queue),
-        .continues_tour = previous && is_same_tour(&previous->settings->tour, &settings->tour),
+        .continues_tour = continues,
     };
     if (!state->colormap || !live_julia_init(&state->julia, env->queue, env->size))
         return FAIL_MEMORY(err);
     palette_load(env->queue, &settings->palette, state->colormap);
-    if (settings->touch && !(state->continues_tour && previous->settings->touch)) {
+    if (settings->touch && !(continues && previous->settings->touch)) {
         state->navigator = navigator_create(env->backend, env->queue, &settings->tour);
         if (!state->navigator)
             return FAIL_MEMORY(err);
         navigator_configure(state->navigator, &settings->palette, env->size);
     }
-    if (state->continues_tour && size_equal(previous->settings->tour.size, env->size))
+    if (continues && size_equal(previous->settings->tour.size, env->size))
         return 0;
 
     state->keyframes = keyframe_queue_create(env->backend, env->queue, &settings->tour);
     if (!state->keyframes)
         return FAIL_MEMORY(err);
-    if (!state->continues_tour)
+    if (!continues)
         keyframe_queue_configure(state->keyframes, &settings->palette, settings->speed);
     return 0;
 }

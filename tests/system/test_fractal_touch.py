@@ -291,10 +291,13 @@ def test_a_drag_moves_the_julia_constant_until_the_visitor_leaves(daemon):
     daemon.await_frames("ripple", 40)
     own = snapshot(daemon, "ripple")[0]
     with Fingers(daemon, "ripple") as fingers:
-        fingers.drag(((0.3, 0.5), (0.7, 0.5)), seconds=0.6)
-    eventually(lambda: distance_from(own) > 8)
+        fingers.drag(((0, 0.5), (1, 0.5)), lift=False)
+        daemon.await_frames("ripple", 15)
+    daemon.await_frames("ripple", 45)  # Any dimming has worn off by then.
+    far = distance_from(own)
+    assert far > 6
     daemon.json("set", "ripple", "idle=0.1s")
-    eventually(lambda: distance_from(own) < 2)
+    eventually(lambda: distance_from(own) < far / 3)
 
 
 def shake(fingers, swing):
@@ -314,6 +317,10 @@ def spin(fingers, swing):
     fingers.wheel(0.5, 0.5, 3 * swing)
 
 
+def sweep(fingers, swing):
+    fingers.touch(0, 0.5 + 0.45 * swing, 0.5)
+
+
 def flick_across_the_edge(fingers, swing):
     fingers.touch(0, 0.5, 0.5 + 0.45 * math.copysign(1, swing))
 
@@ -327,6 +334,7 @@ def flick_across_the_edge(fingers, swing):
         (pump, 12, ["palette=red.map"]),
         (spin, 5, []),
         (flick_across_the_edge, 6, ["mode=julia"]),
+        (sweep, 0.25, ["mode=julia"]),
         (shake, 4, ["mode=julia", "palette=red.map"]),
     ],
 )
