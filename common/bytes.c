@@ -26,8 +26,7 @@ void bytes_finish(struct bytes *bytes)
     *bytes = (struct bytes){ 0 };
 }
 
-/* Adds `size` uninitialised bytes, and returns where they start, or NULL if memory runs out. */
-static char *extend(struct bytes *bytes, size_t size)
+char *bytes_extend(struct bytes *bytes, size_t size)
 {
     if (!bytes->data || size >= bytes->capacity - bytes->size) {
         /* Growing by a quarter keeps the capacity, which a watcher counts, near to the size. */
@@ -45,7 +44,7 @@ static char *extend(struct bytes *bytes, size_t size)
 
 int bytes_append(struct bytes *bytes, const void *data, size_t size)
 {
-    char *end = extend(bytes, size);
+    char *end = bytes_extend(bytes, size);
     if (!end)
         return -ENOMEM;
     memcpy(end, data, size);
@@ -55,7 +54,7 @@ int bytes_append(struct bytes *bytes, const void *data, size_t size)
 int bytes_append_base64(struct bytes *bytes, const void *data, size_t size)
 {
     const uint8_t *in = data;
-    char *out = extend(bytes, 4 * DIVIDE_UP(size, 3));
+    char *out = bytes_extend(bytes, 4 * DIVIDE_UP(size, 3));
     if (!out)
         return -ENOMEM;
     for (size_t i = 0; i < size; i += 3) {
@@ -76,7 +75,7 @@ int bytes_decode_base64(struct bytes *bytes, const char *text)
     size_t digits = strspn(text, base64_digits);
     if (digits % 4 == 1 || text[digits + strspn(text + digits, "=")] != '\0')
         return -EINVAL;
-    uint8_t *out = (uint8_t *)extend(bytes, digits * 3 / 4);
+    uint8_t *out = (uint8_t *)bytes_extend(bytes, digits * 3 / 4);
     if (!out)
         return -ENOMEM;
     uint32_t group = 0;

@@ -23,6 +23,9 @@ struct bytes_watcher {
 /* Sets the watcher of the calling thread, or removes it with NULL. */
 void bytes_watch(struct bytes_watcher *watcher);
 
+/* Adds `size` uninitialised bytes, and returns where they start, or NULL if memory runs out. */
+char *bytes_extend(struct bytes *bytes, size_t size);
+
 /* These return 0 or -ENOMEM. */
 int bytes_append(struct bytes *bytes, const void *data, size_t size);
 int bytes_append_base64(struct bytes *bytes, const void *data, size_t size);

@@ -35,10 +35,10 @@ static int read_png_request(struct bytes *content, FILE *file, struct error *err
     return r < 0 ? FAIL_MEMORY(err) : 0;
 }
 
-int file_param_pack(struct bytes *bytes, const char *path, struct error *err)
+int file_param_pack(struct bytes *bytes, const char *path, bool is_image, struct error *err)
 {
     struct bytes content = { 0 };
-    FILE *png = open_png(path);
+    FILE *png = is_image ? NULL : open_png(path);
     int r = png ? read_png_request(&content, png, err)
                 : bytes_read_file(&content, path, FILE_MAX_BYTES, err);
     if (png)

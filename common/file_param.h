@@ -11,8 +11,8 @@
                */
 
 /* Reads the file at `path` and appends it as a file parameter. Of a PNG, only the chunk that
- * records its request is kept. */
-int file_param_pack(struct bytes *bytes, const char *path, struct error *err);
+ * records its request is kept, unless the parameter `is_image`. */
+int file_param_pack(struct bytes *bytes, const char *path, bool is_image, struct error *err);
 
 /* Appends the content that a file parameter carries. Returns -EINVAL, without decoding anything,
  * if the content is over FILE_MAX_BYTES or is not valid base64. */

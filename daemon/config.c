@@ -65,7 +65,7 @@ static int line_of(const config_setting_t *group, const struct error *err)
 }
 
 /* Replaces a file's path, which is relative to the configuration's folder, by its content. */
-static int embed_file(struct loader *loader, json_t *value, struct error *err)
+static int embed_file(struct loader *loader, const char *key, json_t *value, struct error *err)
 {
     char path[PATH_MAX];
     const char *name = json_string_value(value), *slash = strrchr(loader->path, '/');
@@ -74,7 +74,7 @@ static int embed_file(struct loader *loader, json_t *value, struct error *err)
     snprintf(path, sizeof path, "%.*s%s", folder, loader->path, strcmp(name, "-") ? name : "./-");
 
     struct bytes packed = { 0 };
-    int r = file_param_pack(&packed, path, err);
+    int r = file_param_pack(&packed, path, stream_key_file(key).is_image, err);
     if (r == 0 && (loader->file_bytes += packed.size) > FILES_MAX_BYTES)
         r = FAIL(err, -EFBIG, "the files that are named come to over %zu MiB; name fewer",
                  FILES_MAX_BYTES / 4 * 3 / MIB);
@@ -90,8 +90,8 @@ static int embed_files(struct loader *loader, const char *key, json_t *value, st
 {
     int r = 0;
     if (json_is_string(value) &&
-        param_names_file(stream_key_file_use(key), json_string_value(value)))
-        r = embed_file(loader, value, err);
+        param_names_file(stream_key_file(key).use, json_string_value(value)))
+        r = embed_file(loader, key, value, err);
     if (r < 0)
         error_blame(err, key);
     for (size_t i = 0; r == 0 && i < json_array_size(value); i++)

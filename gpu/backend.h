@@ -166,6 +166,8 @@ struct ripple {
     double scale;
     int source_count;
     double sources[RIPPLE_SOURCES_MAX][2]; /* x and y, as fractions of the frame */
+    const struct lighting *lighting;       /* of gpu/kernels/lighting.h, or NULL */
+    const struct surface_rows *touched;    /* of gpu/kernels/surface.h: further waves, or NULL */
 };
 
 /* The wave's height, from -1 to 1, picks a colour along the colormap. */

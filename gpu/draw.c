@@ -13,6 +13,9 @@ void ripple_draw(const struct ripple *ripple, const struct colormap *colormap,
         .phase_turns = (float)(fmod(ripple->step / 7, 2 * M_PI) / (2 * M_PI)),
         .colormap_gain = (float)(COLORMAP_SIZE - 1) / 2 / (float)ripple->source_count,
         .source_count = ripple->source_count,
+        .lighting = ripple->lighting ? *ripple->lighting : (struct lighting){ 0 },
+        .steepness = 0.5F / sqrtf((float)ripple->source_count),
+        .touched = ripple->touched ? *ripple->touched : (struct surface_rows){ 0 },
     };
     for (int i = 0; i < ripple->source_count; i++) {
         pass.source_x[i] = (float)(ripple->sources[i][0] * frame->picture.width);

@@ -149,8 +149,8 @@ int invocation_fill_parameters(struct invocation *invocation, struct error *err)
     json_t *text;
     json_object_foreach(invocation->typed, field, text) {
         const struct param *param = params_find(command_fields(invocation->command), field);
-        enum file_use use = param ? param_type_info(param)->file : FILE_NEVER;
-        if (request_set(request, request->parameters, field, use, json_string_value(text), err) < 0)
+        struct file_handling file = type_file_handling(param ? param_type_info(param) : &text_type_info);
+        if (request_set(request, request->parameters, field, file, json_string_value(text), err) < 0)
             return -EIO;
     }
     return 0;

@@ -21,12 +21,11 @@ int keys_fetch(const struct peer *daemon, const char *scene, json_t **keys, stru
     return r;
 }
 
-enum file_use key_file_use(const json_t *key)
+struct file_handling key_file(const json_t *key)
 {
-    const char *use = text_field(key, "file");
-    if (!*use)
-        return FILE_NEVER;
-    return strcmp(use, file_use_name(FILE_OR_CHOICE)) == 0 ? FILE_OR_CHOICE : FILE_ALWAYS;
+    const char *name = text_field(key, "file");
+    enum file_use use = strcmp(name, file_use_name(FILE_OR_CHOICE)) == 0 ? FILE_OR_CHOICE : FILE_ALWAYS;
+    return (struct file_handling){ *name ? use : FILE_NEVER, key_has_type(key, &image_type_info) };
 }
 
 bool key_has_type(const json_t *key, const struct type_info *type)

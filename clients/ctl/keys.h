@@ -9,5 +9,5 @@
 int keys_fetch(const struct peer *daemon, const char *scene, json_t **keys, struct error *err);
 
 /* These take a key's description, or NULL for an unknown key. */
-enum file_use key_file_use(const json_t *key);
+struct file_handling key_file(const json_t *key);
 bool key_has_type(const json_t *key, const struct type_info *type);

@@ -23,24 +23,24 @@ void set_text(json_t *object, const char *field, const char *text)
     set_field(object, field, typed_text(field, text));
 }
 
-json_t *read_file_param(const char *path, struct error *err)
+json_t *read_file_param(const char *path, bool is_image, struct error *err)
 {
     struct bytes packed = { 0 };
     json_t *content = NULL;
-    if (file_param_pack(&packed, path, err) == 0 && !(content = json_string(packed.data)))
+    if (file_param_pack(&packed, path, is_image, err) == 0 && !(content = json_string(packed.data)))
         error_set(err, "out of memory for %s", path);
     bytes_finish(&packed);
     return content;
 }
 
-int request_set(struct request *request, json_t *object, const char *field, enum file_use use,
+int request_set(struct request *request, json_t *object, const char *field, struct file_handling file,
                 const char *text, struct error *err)
 {
-    if (!param_names_file(use, text)) {
+    if (!param_names_file(file.use, text)) {
         set_text(object, field, text);
         return 0;
     }
-    json_t *content = read_file_param(text, err);
+    json_t *content = read_file_param(text, file.is_image, err);
     if (!content)
         return -EIO;
     json_object_set_new(request->paths, field, json_string_nocheck(text));

@@ -22,8 +22,8 @@ json_t *typed_text(const char *field, const char *text);
 void set_text(json_t *object, const char *field, const char *text);
 
 /* Returns a file's content as a new file parameter, or NULL on failure. */
-json_t *read_file_param(const char *path, struct error *err);
+json_t *read_file_param(const char *path, bool is_image, struct error *err);
 
 /* Sets a field of `object` to what was typed, or to the content of the file that this names. */
-int request_set(struct request *request, json_t *object, const char *field, enum file_use use,
+int request_set(struct request *request, json_t *object, const char *field, struct file_handling file,
                 const char *text, struct error *err);

@@ -42,9 +42,10 @@ struct attacher {
 static json_t *attach_if_file(void *context, const char *key, const char *text)
 {
     const struct attacher *attacher = context;
-    bool named = param_names_file(key_file_use(json_object_get(attacher->keys, key)), text) &&
+    struct file_handling file = key_file(json_object_get(attacher->keys, key));
+    bool named = param_names_file(file.use, text) &&
                  !param_is_file_content(text) && text[strlen(text) - 1] != '!';
-    return named ? read_file_param(text, attacher->err) : typed_text(key, text);
+    return named ? read_file_param(text, file.is_image, attacher->err) : typed_text(key, text);
 }
 
 static json_t *split_at_commas(char *text)
@@ -77,7 +78,7 @@ static int add_value(struct request *request, const json_t *keys, char *assignme
     const json_t *key = json_object_get(keys, name);
     json_t *list = parse_list(key, assignment);
     if (!list)
-        return request_set(request, values, name, key_file_use(key), assignment, err);
+        return request_set(request, values, name, key_file(key), assignment, err);
 
     error_set(err, "out of memory"); /* unless a file fails, and says why */
     struct attacher attacher = { keys, err };

@@ -1,11 +1,16 @@
 #include "common/params/type_info.h"
 
-#include <stddef.h>
+#include <string.h>
 
 const char *file_use_name(enum file_use use)
 {
     static const char *const names[] = { [FILE_ALWAYS] = "always", [FILE_OR_CHOICE] = "or_choice" };
     return names[use];
+}
+
+struct file_handling type_file_handling(const struct type_info *type)
+{
+    return (struct file_handling){ type->file, strcmp(type->name, image_type_info.name) == 0 };
 }
 
 const struct type_info whole_type_info = { "integer", "N", .kind = VALUE_INTEGER };
@@ -24,6 +29,7 @@ const struct type_info list_type_info = { "list", "LIST", .kind = VALUE_LIST };
 const struct type_info object_type_info = { "object", "KEY=VALUE...", .kind = VALUE_OBJECT };
 const struct type_info file_type_info = { "file", "FILE", .file = FILE_ALWAYS };
 const struct type_info files_type_info = { "files", "FILE,...", VALUE_LIST, .file = FILE_ALWAYS };
+const struct type_info image_type_info = { "image", "FILE", .file = FILE_ALWAYS };
 
 const struct type_info center_type_info = { "complex", "RE,IM", .kind = VALUE_STRING };
 const struct type_info length_type_info = { "length", "X", .kind = VALUE_STRING };

@@ -22,6 +22,12 @@ enum file_use {
     FILE_OR_CHOICE, /* the value is a file unless it is one of the type's choices */
 };
 
+/* How the value of a parameter travels. */
+struct file_handling {
+    enum file_use use;
+    bool is_image; /* see image_type_info */
+};
+
 /* The word that Describe uses for it, or NULL for FILE_NEVER. */
 const char *file_use_name(enum file_use use);
 
@@ -33,6 +39,8 @@ struct type_info {
     const char *const *choices; /* shared by every row of the type, and ending in NULL; or NULL */
 };
 
+struct file_handling type_file_handling(const struct type_info *type);
+
 /* Sets the `choices` of a type_info or of a row. */
 #define CHOICES(...) .choices = ((const char *const[]){ __VA_ARGS__, NULL })
 
@@ -43,6 +51,10 @@ extern const struct type_info whole_type_info, real_type_info, switch_type_info,
 
 /* For any type whose value is a list, an object, a file or a list of files. */
 extern const struct type_info list_type_info, object_type_info, file_type_info, files_type_info;
+
+/* For a PNG whose pixels are wanted. Of a PNG that is given for a type of any other name, only the
+ * chunk that records its request is sent. */
+extern const struct type_info image_type_info;
 
 /* For the types that the daemon defines. */
 extern const struct type_info center_type_info, length_type_info, corners_type_info,

@@ -2,61 +2,33 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/number.h"
-#include "daemon/render/palette.h"
 #include "daemon/scenes/scene.h"
+#include "daemon/water/colours.h"
+#include "daemon/water/touch_waves.h"
 
 #define TICKS_A_SECOND 60
 #define LINES_AT_SCALE_1 432.0 /* so that a frame of any size is about seven rings high */
 #define CONTRAST 24.0          /* how much a colour palette lifts the faint outer rings */
 
-struct sources {
-    int count;
-    double places[RIPPLE_SOURCES_MAX][2];
-};
-
 struct ripple_settings {
     struct palette palette;
-    double scale, speed;
+    double scale, speed, light;
     struct sources sources;
 };
 
 struct ripple_state {
     struct colormap *colormap;
     struct ripple ripple;
+    struct lighting lighting;
+    struct touch_waves waves;
     double speed;
     double offset; /* ticks by which pauses and changes of speed have left the wall clock */
     bool started, speed_changed;
 };
 
-/* Accepts "[[x, y], [x, y]]", with or without the brackets. */
-static int parse_sources(const struct param *param, const char *text, void *field,
-                         struct error *err)
-{
-    struct sources *sources = field;
-    const char *rest = text;
-    int numbers = 0;
-    for (double value;; numbers++) {
-        rest += strspn(rest, "[](),; ");
-        if (!*rest || numbers == 2 * RIPPLE_SOURCES_MAX)
-            break;
-        if (!scan_real(&rest, &value) || value < param->low || value > param->high) {
-            rest = text;
-            break;
-        }
-        sources->places[numbers / 2][numbers % 2] = value;
-    }
-    sources->count = numbers / 2;
-    if (*rest || numbers == 0 || numbers % 2 != 0)
-        return param_misfit(param, text, err, "a list of 1 to %d pairs [x, y] from %g to %g",
-                            RIPPLE_SOURCES_MAX, param->low, param->high);
-    return 0;
-}
-
-static const struct param_type sources_type = { .parse = parse_sources, .info = &list_type_info };
-
 static const struct param params[] = {
     { PARAM(struct ripple_settings, palette, palette), "ocean", "the colours" },
+    LIGHT_PARAM(struct ripple_settings),
     { PARAM(struct ripple_settings, scale, real), NULL, "how far apart the rings are", 0.05, 1000,
       .default_help = "the shorter side / 432" },
     { PARAM(struct ripple_settings, speed, real), "1",
@@ -72,14 +44,9 @@ static int ripple_validate(void *values, const json_t *given, struct size size,
     struct ripple_settings *settings = values;
     if (!params_has(given, "scale"))
         settings->scale = MAX(MIN(size.width, size.height) / LINES_AT_SCALE_1, 0.05);
+    if (!params_has(given, "light"))
+        settings->light = default_light(&settings->palette);
     return 0;
-}
-
-static uint32_t wave_colour(const struct palette *palette, double height)
-{
-    if (strcmp(palette->name, "gray") == 0)
-        return OPAQUE_BLACK | (uint32_t)(128 + 127 * height) * 0x010101;
-    return palette_colour(palette, 0.42 + 0.58 * asinh(CONTRAST * height) / asinh(CONTRAST));
 }
 
 static int ripple_create(void *context, const void *values, const struct scene_env *env,
@@ -88,14 +55,12 @@ static int ripple_create(void *context, const void *values, const struct scene_e
     struct ripple_state *state = context;
     const struct ripple_settings *settings = values;
     state->colormap = colormap_create(env->queue);
-    if (!state->colormap)
+    if (!state->colormap || (env->touch && !touch_waves_init(&state->waves, env->queue, env->size)))
         return FAIL_MEMORY(err);
+    height_colours_load(env->queue, &settings->palette, CONTRAST, state->colormap);
 
-    uint32_t colours[COLORMAP_SIZE];
-    for (int i = 0; i < COLORMAP_SIZE; i++)
-        colours[i] = wave_colour(&settings->palette, 2.0 * i / (COLORMAP_SIZE - 1) - 1);
-    colormap_fill(env->queue, state->colormap, colours);
-
+    state->lighting = lighting_for(&settings->palette, settings->light, env->size);
+    state->ripple.lighting = &state->lighting;
     state->ripple.scale = settings->scale;
     state->ripple.source_count = settings->sources.count;
     memcpy(state->ripple.sources, settings->sources.places, sizeof state->ripple.sources);
@@ -105,13 +70,15 @@ static int ripple_create(void *context, const void *values, const struct scene_e
 
 static void ripple_destroy(void *context)
 {
-    colormap_destroy(((struct ripple_state *)context)->colormap);
+    struct ripple_state *state = context;
+    colormap_destroy(state->colormap);
+    touch_waves_finish(&state->waves);
 }
 
 static void ripple_adopt(void *context, void *previous_context)
 {
-    struct ripple_state *state = context;
-    const struct ripple_state *previous = previous_context;
+    struct ripple_state *state = context, *previous = previous_context;
+    touch_waves_adopt(&state->waves, &previous->waves);
     state->ripple.step = previous->ripple.step;
     state->offset = previous->offset;
     state->started = previous->started;
@@ -119,7 +86,7 @@ static void ripple_adopt(void *context, void *previous_context)
 }
 
 /* After a pause or a change of speed, the wave carries on from where it was. */
-static void ripple_step(void *context, const struct moment *moment, UNUSED struct queue *queue)
+static void ripple_step(void *context, const struct moment *moment, struct queue *queue)
 {
     struct ripple_state *state = context;
     double rate = TICKS_A_SECOND * state->speed;
@@ -129,11 +96,13 @@ static void ripple_step(void *context, const struct moment *moment, UNUSED struc
     state->started = true;
     state->speed_changed = false;
     state->ripple.step = by_clock + state->offset;
+    touch_waves_step(&state->waves, queue, moment->elapsed, &moment->touches);
 }
 
 static double ripple_frame(void *context, const struct frame *frame)
 {
-    const struct ripple_state *state = context;
+    struct ripple_state *state = context;
+    state->ripple.touched = touch_waves_surface(&state->waves, frame->queue);
     ripple_draw(&state->ripple, state->colormap, frame);
     return state->ripple.step;
 }
@@ -144,6 +113,7 @@ const struct scene ripple_scene = {
     .state_bytes = sizeof(struct ripple_state),
     .params = params,
     .validate = ripple_validate,
+    .touch_memory_bytes = touch_waves_memory_bytes,
     .create = ripple_create,
     .destroy = ripple_destroy,
     .adopt = ripple_adopt,

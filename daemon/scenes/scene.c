@@ -4,6 +4,7 @@
 /* Each row names a `const struct scene NAME_scene`, which the scene's own file defines. */
 #define SCENES(ROW) \
     ROW(ripple)     \
+    ROW(water)      \
     ROW(life)       \
     ROW(fractal)    \
     ROW(pi)         \

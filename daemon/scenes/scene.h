@@ -74,6 +74,8 @@ struct scene {
     int (*complete_changes)(json_t *changes);
     /* About how much memory the settings and a state take, on the host and the GPU together. */
     size_t (*memory_bytes)(const void *settings, struct size size);
+    /* How much more they take in a stream that can be touched. */
+    size_t (*touch_memory_bytes)(struct size size);
     /* The settings outlive the state. destroy() is called whether or not this succeeds. */
     int (*create)(void *state, const void *settings, const struct scene_env *env,
                   struct error *err);

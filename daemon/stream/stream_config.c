@@ -232,7 +232,8 @@ static size_t text_bytes(json_t *value) // NOLINT(misc-no-recursion): nesting is
 size_t stream_config_scene_bytes(const struct stream_config *config)
 {
     const struct scene *scene = config->scene;
+    struct size size = stream_config_size(config);
     return text_bytes(config->given) +
-           (scene->memory_bytes ? scene->memory_bytes(config->settings, stream_config_size(config))
-                                : 0);
+           (scene->memory_bytes ? scene->memory_bytes(config->settings, size) : 0) +
+           (config->touch && scene->touch_memory_bytes ? scene->touch_memory_bytes(size) : 0);
 }

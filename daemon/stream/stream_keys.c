@@ -2,7 +2,7 @@
 
 #include "daemon/stream/stream_config.h"
 
-enum file_use stream_key_file_use(const char *key)
+struct file_handling stream_key_file(const char *key)
 {
     const struct param *param = params_find(stream_params, key);
     for (size_t i = 0; !param && scene_at(i); i++) {
@@ -10,5 +10,5 @@ enum file_use stream_key_file_use(const char *key)
         if (!param)
             param = params_find(scene_at(i)->shared_params, key);
     }
-    return param ? param_type_info(param)->file : FILE_NEVER;
+    return type_file_handling(param ? param_type_info(param) : &text_type_info);
 }

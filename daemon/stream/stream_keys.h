@@ -5,4 +5,4 @@
 
 /* Whether the key stands for a file. Keys of the same name agree on this in every scene, so the
  * answer also holds inside a playlist's items. An unknown key gives FILE_NEVER. */
-enum file_use stream_key_file_use(const char *key);
+struct file_handling stream_key_file(const char *key);

@@ -18,7 +18,7 @@ static size_t content_bytes(const char *text)
 /* The checksum lets a subscriber see that one file has replaced another of the same size. */
 static json_t *describe_if_file(UNUSED void *context, const char *key, const char *text)
 {
-    enum file_use use = stream_key_file_use(key);
+    enum file_use use = stream_key_file(key).use;
     if (use == FILE_NEVER || (use == FILE_OR_CHOICE && !param_is_file_content(text)))
         return json_string(text);
     return json_sprintf("<file: %zu bytes, checksum %08lx>", content_bytes(text),

@@ -18,6 +18,17 @@
 
 #define KERNELS(X)                 \
     X(ripple, FRAME, TUNED)        \
+    X(wave_step, GRID, TUNED) \
+    X(wave_dent, GRID, GENERIC) \
+    X(surface_heights, GRID, TUNED) \
+    X(surface_slopes, GRID, GENERIC) \
+    X(surface_stretch, GRID, TUNED) \
+    X(caustic_clear, GRID, GENERIC) \
+    X(caustic_rays, GRID, TUNED) \
+    X(caustic_rows, GRID, GENERIC) \
+    X(caustic_map, GRID, GENERIC) \
+    X(tiles, GRID, GENERIC) \
+    X(water, FRAME, TUNED) \
     X(layers, FRAME, TUNED)        \
     X(reproject, FRAME, TUNED)     \
     X(julia, FRAME, TUNED)         \

@@ -25,8 +25,10 @@
 
 #ifdef __CUDA_ARCH__
 #define COUNT_BITS __popc
+#define ATOMIC_ADD(pointer, amount) atomicAdd(pointer, amount)
 #else
 #define COUNT_BITS __builtin_popcount
+#define ATOMIC_ADD(pointer, amount) __atomic_fetch_add(pointer, amount, __ATOMIC_RELAXED)
 #endif
 
 /* The colour at an entry of a colormap, or at the nearer end if the entry is out of range. The
@@ -36,4 +38,23 @@ PORTABLE uint32_t colormap_at(const uint32_t *colormap, int entry)
     entry = MAX(entry, 0);
     entry = MIN(entry, COLORMAP_SIZE - 1);
     return colormap[entry];
+}
+
+/* Limits a float. Unlike fminf() and fmaxf(), this is vectorised without -ffast-math. */
+PORTABLE float clamp_float(float value, float low, float high)
+{
+    value = MAX(value, low);
+    return MIN(value, high);
+}
+
+/* As eased(), in single precision. */
+PORTABLE float smoothstep(float share)
+{
+    share = clamp_float(share, 0, 1);
+    return share * share * (3 - 2 * share);
+}
+
+PORTABLE float lerp(float from, float to, float share)
+{
+    return from + (to - from) * share;
 }

@@ -1,7 +1,7 @@
 /* The ripple: height = cos(d/10 - t/7) / (d/10 + 1), averaged over the sources. */
 #pragma once
 
-#include "gpu/kernels/portable.h"
+#include "gpu/kernels/lighting.h"
 
 struct ripple_pass {
     const uint32_t *colormap;
@@ -10,22 +10,14 @@ struct ripple_pass {
     float colormap_gain; /* colormap entries for each unit of summed height */
     int source_count;
     float source_x[RIPPLE_SOURCES_MAX], source_y[RIPPLE_SOURCES_MAX];
+
+    struct lighting lighting;
+    float steepness;             /* the slope of each source's first ring, as it is lit */
+    struct surface_rows touched; /* the waves of visitors' touches, unless it has no values */
 };
 
-/* cos(2 pi turns) within 4e-6, for |turns| < 2^22, in operations that every vector unit has. */
-PORTABLE float cos_turns(float turns)
-{
-    const float rounder = 12582912.0F; /* adding 1.5 * 2^23 leaves no bits for a fraction */
-    float nearest = (turns + rounder) - rounder;
-    /* cos becomes sin of an angle within a quarter turn, where Taylor's series soon converges. */
-    float angle = (0.25F - fabsf(turns - nearest)) * (float)(2 * M_PI);
-    float square = angle * angle;
-    float series = 1.0F / 362880;
-    series = series * square - 1.0F / 5040;
-    series = series * square + 1.0F / 120;
-    series = series * square - 1.0F / 6;
-    return angle * (series * square + 1);
-}
+/* The share of the height of touched waves that is added to the formula's. */
+#define RIPPLE_TOUCH_HEIGHT 0.4F
 
 PORTABLE float ripple_height(const struct ripple_pass *pass, int source, int x, int y)
 {
@@ -34,16 +26,72 @@ PORTABLE float ripple_height(const struct ripple_pass *pass, int source, int x, 
     return cos_turns(reach * (float)(0.5 / M_PI) - pass->phase_turns) / (reach + 1);
 }
 
-/* The nearest colormap entry. Half an entry of slack at each end absorbs cos_turns()'s error. */
-PORTABLE int ripple_shade(const struct ripple_pass *pass, float summed_height)
+/* A sum over the sources, and over the touched waves. */
+struct ripple_point {
+    struct surface_point surface;
+    float focus; /* how strongly the surface gathers light, as a lens; 1 is a perfect focus */
+};
+
+/* For the light, the rings fade more slowly than their height does, as they do in the colours. */
+PORTABLE struct ripple_point ripple_add_source(const struct ripple_pass *pass,
+                                               struct ripple_point sum, int source, int x, int y)
 {
-    return (int)(summed_height * pass->colormap_gain + (float)COLORMAP_SIZE / 2);
+    float dx = ((float)x - pass->source_x[source]) * pass->per_pixel;
+    float dy = ((float)y - pass->source_y[source]) * pass->per_pixel;
+    float reach = sqrtf(dx * dx + dy * dy), turns = reach * (float)(0.5 / M_PI) - pass->phase_turns;
+    float cosine = cos_turns(turns);
+
+    /* One division serves for three. The last rounds off the point in the middle. */
+    float fall = reach + 1, lit_fall = 0.03F * reach + 1, radius = reach + 0.5F;
+    float inverse = 1 / (fall * lit_fall * radius);
+    float steepness = pass->steepness * inverse * fall;
+    float slope = -sin_turns(turns) * steepness;
+    sum.surface.height += cosine * inverse * lit_fall * radius;
+    sum.surface.slope_x += slope * dx;
+    sum.surface.slope_y += slope * dy;
+    sum.surface.bend += steepness * radius * (pass->per_pixel / pass->lighting.per_pixel);
+    sum.focus += 1.6F * cosine * steepness * radius;
+    return sum;
+}
+
+PORTABLE struct ripple_point ripple_touched(const struct ripple_pass *pass, int x, int y)
+{
+    struct ripple_point point = { surface_at(&pass->touched, x, y), 0 };
+    point.focus = 1.5F * point.surface.height;
+    point.surface.height *= RIPPLE_TOUCH_HEIGHT * (float)pass->source_count;
+    return point;
+}
+
+/* The nearest colormap entry. */
+PORTABLE uint32_t ripple_flat(const struct ripple_pass *pass, float summed_height)
+{
+    return colormap_at(pass->colormap,
+                       (int)(summed_height * pass->colormap_gain + (float)COLORMAP_SIZE / 2));
+}
+
+/* The ripple is shallow, so the caustic under a point depends on that point's curvature alone. */
+PORTABLE uint32_t ripple_lit(const struct ripple_pass *pass, struct ripple_point point,
+                             uint32_t flat_colour, int x, int y)
+{
+    float unfocused = MAX(1 - point.focus, 0.0F);
+    float sunlight = 0.45F + 0.55F / sqrtf(unfocused * unfocused + 0.1F);
+    struct light flat = light_of_colour(flat_colour);
+    struct light lit =
+        surface_light(&pass->lighting, point.surface, light_scaled(flat, sunlight), x, y);
+    return lighting_colour(&pass->lighting, flat, lit, x, y);
 }
 
 PORTABLE uint32_t ripple_pixel(const struct ripple_pass *pass, int x, int y)
 {
-    float height = 0;
+    struct ripple_point point = { { 0, 0, 0, 0 }, 0 };
+    if (pass->touched.values)
+        point = ripple_touched(pass, x, y);
+    if (pass->lighting.strength == 0) {
+        for (int source = 0; source < pass->source_count; source++)
+            point.surface.height += ripple_height(pass, source, x, y);
+        return ripple_flat(pass, point.surface.height);
+    }
     for (int source = 0; source < pass->source_count; source++)
-        height += ripple_height(pass, source, x, y);
-    return pass->colormap[ripple_shade(pass, height)];
+        point = ripple_add_source(pass, point, source, x, y);
+    return ripple_lit(pass, point, ripple_flat(pass, point.surface.height), x, y);
 }

@@ -86,7 +86,8 @@ static void the_shown_values_are_the_defaults(UNUSED void **state)
 static void expect_same_file_use(const struct param *table)
 {
     for (const struct param *param = table; param && param->name; param++)
-        if (param_type_info(param)->file != stream_key_file_use(param->name))
+        if (param_type_info(param)->file != stream_key_file(param->name).use ||
+ type_file_handling(param_type_info(param)).is_image != stream_key_file(param->name).is_image)
             fail_msg("%s is a file in one scene and not in another; rename one", param->name);
 }
 
