@@ -67,6 +67,11 @@ $(OBJ)/clients/web/pages.c.o: $(wildcard $(addprefix clients/web/*.,html css js)
 $(call objects,clients/cat/y4m.c clients/shared/line_*.c clients/shared/row_painter.c): \
 	private LAST_CFLAGS := -O3
 
+# Light need not round as it does on the GPU, and is a third quicker with fused multiply-adds and the
+# processor's own minimum and maximum.
+$(foreach name,caustics lit_run ripple surface water,$(ISAS:%=$(OBJ)/isa/%/$(name).c.o)): \
+	private LAST_CFLAGS := -ffp-contract=fast -ffinite-math-only -fno-signed-zeros
+
 # A page takes its options from the program's own --help.
 $(BUILD)/man/%.1: docs/man/%.scd $(BIN)/%
 	$(call step,man) $(BIN)/$* --help | sed 's/\\/&&/g' | sed -e '/@HELP@/{r /dev/stdin' -e 'd}' $< | scdoc >$@

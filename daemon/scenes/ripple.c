@@ -21,6 +21,8 @@ struct ripple_state {
     struct ripple ripple;
     struct lighting lighting;
     struct touch_waves waves;
+    struct size size;      /* at which it is drawn */
+    struct texture *small; /* where it is drawn, if that is smaller than the frame; or NULL */
     double speed;
     double offset; /* ticks by which pauses and changes of speed have left the wall clock */
     bool started, speed_changed;
@@ -49,19 +51,39 @@ static int ripple_validate(void *values, const json_t *given, struct size size,
     return 0;
 }
 
+/* The light is too much for a small CPU at 1080p and 60 fps. Wide rings are smooth, so they lose
+ * little by being drawn at half the size and enlarged. */
+static bool is_drawn_small(const struct ripple_settings *settings, const struct scene_env *env)
+{
+    return strcmp(backend_name(env->backend), "cpu") == 0 && settings->light > 0 &&
+           settings->scale >= 2 && MIN(env->size.width, env->size.height) >= 720;
+}
+
+static size_t ripple_memory_bytes(UNUSED const void *settings, struct size size)
+{
+    return picture_bytes(size.width / 2, size.height / 2);
+}
+
 static int ripple_create(void *context, const void *values, const struct scene_env *env,
                          struct error *err)
 {
     struct ripple_state *state = context;
     const struct ripple_settings *settings = values;
+    state->size = env->size;
+    if (is_drawn_small(settings, env)) {
+        state->size = (struct size){ env->size.width / 2, env->size.height / 2 };
+        state->small = texture_create(env->queue, state->size.width, state->size.height);
+        if (!state->small)
+            return FAIL_MEMORY(err);
+    }
     state->colormap = colormap_create(env->queue);
-    if (!state->colormap || (env->touch && !touch_waves_init(&state->waves, env->queue, env->size)))
+    if (!state->colormap || (env->touch && !touch_waves_init(&state->waves, env->queue, state->size)))
         return FAIL_MEMORY(err);
     height_colours_load(env->queue, &settings->palette, CONTRAST, state->colormap);
 
-    state->lighting = lighting_for(&settings->palette, settings->light, env->size);
+    state->lighting = lighting_for(&settings->palette, settings->light, state->size);
     state->ripple.lighting = &state->lighting;
-    state->ripple.scale = settings->scale;
+    state->ripple.scale = settings->scale * state->size.height / env->size.height;
     state->ripple.source_count = settings->sources.count;
     memcpy(state->ripple.sources, settings->sources.places, sizeof state->ripple.sources);
     state->speed = settings->speed;
@@ -72,6 +94,7 @@ static void ripple_destroy(void *context)
 {
     struct ripple_state *state = context;
     colormap_destroy(state->colormap);
+    texture_destroy(state->small);
     touch_waves_finish(&state->waves);
 }
 
@@ -103,7 +126,11 @@ static double ripple_frame(void *context, const struct frame *frame)
 {
     struct ripple_state *state = context;
     state->ripple.touched = touch_waves_surface(&state->waves, frame->queue);
-    ripple_draw(&state->ripple, state->colormap, frame);
+    struct frame drawn =
+        state->small ? texture_frame(frame->queue, state->small, state->size.width, state->size.height) : *frame;
+    ripple_draw(&state->ripple, state->colormap, &drawn);
+    if (state->small)
+        layers_draw(&(struct layer){ state->small, 1, 1 }, 1, frame);
     return state->ripple.step;
 }
 
@@ -113,6 +140,7 @@ const struct scene ripple_scene = {
     .state_bytes = sizeof(struct ripple_state),
     .params = params,
     .validate = ripple_validate,
+    .memory_bytes = ripple_memory_bytes,
     .touch_memory_bytes = touch_waves_memory_bytes,
     .create = ripple_create,
     .destroy = ripple_destroy,

@@ -95,47 +95,76 @@ struct lighting {
     struct light sky;
 };
 
-/* Returns the light that leaves a point of the surface towards the eye.
- *
- * Places in the sky are given by the slope that a mirror would need in order to show them. A pixel
- * covers a range of slopes, so the sun and the edge of the cloud are blurred by that range, with
- * their total light unchanged. That keeps a glint from flickering between pixels. */
-PORTABLE struct light surface_light(const struct lighting *lighting, struct surface_point point,
-                                    struct light below, int x, int y)
+/* The direction to the eye is x, y, 1. The eye is beyond the bottom of the frame, so the top is seen
+ * at a shallower angle. */
+#define EYE_TILT 0.8F
+
+PORTABLE float eye_x(const struct lighting *lighting, int x)
 {
-    /* The eye is over the bottom of the frame, so the top is seen at a shallower angle. */
-    float eye_x = -0.3F * ((float)x - lighting->middle_x) * lighting->view_per_pixel;
-    float eye_y = 0.8F - 0.3F * ((float)y - lighting->middle_y) * lighting->view_per_pixel;
-    float facing = 1 - point.slope_x * eye_x - point.slope_y * eye_y;
-    float lengths = (1 + point.slope_x * point.slope_x + point.slope_y * point.slope_y) *
-                    (1 + eye_x * eye_x + eye_y * eye_y);
-    float grazing = MIN(1 - facing / sqrtf(lengths), 1.0F), squared = grazing * grazing;
-    float reflectance = 0.02F + 0.98F * squared * squared * grazing; /* Schlick's approximation */
-
-    float sky_x = point.slope_x + 0.33F * eye_x, sky_y = point.slope_y + 0.33F * (eye_y - 0.8F);
-    float spread = point.bend * lighting->per_pixel;
-
-    const float sun_radius = 0.014F;
-    float to_sun_x = sky_x - 0.18F, to_sun_y = sky_y - 0.19F;
-    float to_sun = to_sun_x * to_sun_x + to_sun_y * to_sun_y;
-    float width = sun_radius * sun_radius + spread * spread, core = 2 * width / (2 * width + to_sun);
-    float sun = sun_radius * sun_radius / width * core * (2.5F + 300 * core * core * core);
-
-    /* A bank of cloud lies round the sun, and is brightest near it. Its edge is ragged. */
-    float ragged = cos_turns(6.1F * sky_x - 4.3F * sky_y + 0.2F * cos_turns(9.7F * sky_y));
-    float depth = 0.026F + 0.005F * ragged - to_sun;
-    float cloud = smoothstep(0.5F + depth / (0.004F + spread));
-    float sky = 0.4F + cloud * (2.2F + 300 * MAX(depth, 0.0F));
-
-    /* A slope that faces away from the eye looks through more water. */
-    below = light_scaled(below, clamp_float(1 + 0.9F * point.slope_x + 1.3F * point.slope_y, 0.35F, 1.5F));
-    struct light sunlight = { sun, 0.96F * sun, 0.88F * sun };
-    return light_lerp(below, light_sum(light_scaled(lighting->sky, sky), sunlight), reflectance);
+    return (lighting->middle_x - (float)x) * (0.3F * lighting->view_per_pixel);
 }
 
-/* The colour of a pixel whose unlit colour is `flat`, and whose lit colour has this light. */
-PORTABLE uint32_t lighting_colour(const struct lighting *lighting, struct light flat,
-                                  struct light lit, int x, int y)
+PORTABLE float eye_y(const struct lighting *lighting, int y)
 {
-    return colour_of_light(light_lerp(flat, light_exposed(lit), lighting->strength), x, y);
+    return EYE_TILT + (lighting->middle_y - (float)y) * (0.3F * lighting->view_per_pixel);
+}
+
+/* The share of the sky's light that the surface reflects, by Schlick's form of Fresnel's law. */
+PORTABLE float reflectance_at(const struct lighting *lighting, struct surface_point point, int x,
+                              int y)
+{
+    float to_x = eye_x(lighting, x), to_y = eye_y(lighting, y);
+    float facing = 1 - point.slope_x * to_x - point.slope_y * to_y;
+    float lengths = (1 + point.slope_x * point.slope_x + point.slope_y * point.slope_y) *
+                    (1 + to_x * to_x + to_y * to_y);
+    float grazing = MIN(1 - facing / sqrtf(lengths), 1.0F), squared = grazing * grazing;
+    return 0.02F + 0.98F * squared * squared * grazing;
+}
+
+/* The brightness of what a pixel mirrors. */
+struct mirrored {
+    float sky, sun;
+};
+
+/* Places in the sky are given by the slope that a mirror would need in order to show them. A pixel
+ * covers a range of slopes, so the sun and the edge of the cloud are blurred by that range, with
+ * their total light unchanged. That keeps a glint from flickering between pixels. */
+PORTABLE struct mirrored mirrored_at(const struct lighting *lighting, struct surface_point point,
+                                     int x, int y)
+{
+    float sky_x = point.slope_x + 0.33F * eye_x(lighting, x);
+    float sky_y = point.slope_y + 0.33F * (eye_y(lighting, y) - EYE_TILT);
+    float spread = point.bend * lighting->per_pixel;
+
+    const float sun_area = 0.014F * 0.014F;
+    float to_sun = (sky_x - 0.18F) * (sky_x - 0.18F) + (sky_y - 0.19F) * (sky_y - 0.19F);
+    float width = 2 * (sun_area + spread * spread), falloff = 1 / (width + to_sun);
+    float core = width * falloff;
+
+    /* A bank of cloud lies round the sun, and is brightest near it. Its edge is ragged. */
+    float depth = 0.026F + 0.005F * cos_turns(sky_x * (5.1F + 14 * sky_y) - 6.3F * sky_y) - to_sun;
+    float cloud = smoothstep(0.5F + depth / (0.004F + spread));
+    struct mirrored mirrored = { 0.4F + cloud * (2.2F + 300 * MAX(depth, 0.0F)),
+                                 2 * sun_area * falloff * (2.5F + 300 * core * core * core) };
+    return mirrored;
+}
+
+/* The light that leaves a point of the surface towards the eye, as the screen can show it. */
+PORTABLE struct light surface_light(const struct lighting *lighting, struct surface_point point,
+                                    float reflectance, struct mirrored mirrored, struct light below)
+{
+    /* A slope that faces away from the eye looks through more water. */
+    float clarity = clamp_float(1 + 0.9F * point.slope_x + 1.3F * point.slope_y, 0.35F, 1.5F);
+    struct light sun = { mirrored.sun, 0.96F * mirrored.sun, 0.88F * mirrored.sun };
+    struct light above = light_sum(light_scaled(lighting->sky, mirrored.sky), sun);
+    return light_exposed(light_lerp(light_scaled(below, clarity), above, reflectance));
+}
+
+/* The colour of a pixel, from its unlit colour and the light that comes up from the floor. */
+PORTABLE uint32_t lit_colour(const struct lighting *lighting, struct surface_point point,
+                             struct light flat, struct light below, int x, int y)
+{
+    struct light lit = surface_light(lighting, point, reflectance_at(lighting, point, x, y),
+                                     mirrored_at(lighting, point, x, y), below);
+    return colour_of_light(light_lerp(flat, lit, lighting->strength), x, y);
 }

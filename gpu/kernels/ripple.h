@@ -54,10 +54,9 @@ PORTABLE struct ripple_point ripple_add_source(const struct ripple_pass *pass,
     return sum;
 }
 
-PORTABLE struct ripple_point ripple_touched(const struct ripple_pass *pass, int x, int y)
+PORTABLE struct ripple_point ripple_touched(const struct ripple_pass *pass, struct surface_point surface)
 {
-    struct ripple_point point = { surface_at(&pass->touched, x, y), 0 };
-    point.focus = 1.5F * point.surface.height;
+    struct ripple_point point = { surface, 1.5F * surface.height };
     point.surface.height *= RIPPLE_TOUCH_HEIGHT * (float)pass->source_count;
     return point;
 }
@@ -70,22 +69,17 @@ PORTABLE uint32_t ripple_flat(const struct ripple_pass *pass, float summed_heigh
 }
 
 /* The ripple is shallow, so the caustic under a point depends on that point's curvature alone. */
-PORTABLE uint32_t ripple_lit(const struct ripple_pass *pass, struct ripple_point point,
-                             uint32_t flat_colour, int x, int y)
+PORTABLE struct light ripple_below(struct light flat, float focus)
 {
-    float unfocused = MAX(1 - point.focus, 0.0F);
-    float sunlight = 0.45F + 0.55F / sqrtf(unfocused * unfocused + 0.1F);
-    struct light flat = light_of_colour(flat_colour);
-    struct light lit =
-        surface_light(&pass->lighting, point.surface, light_scaled(flat, sunlight), x, y);
-    return lighting_colour(&pass->lighting, flat, lit, x, y);
+    float unfocused = MAX(1 - focus, 0.0F);
+    return light_scaled(flat, 0.45F + 0.55F / sqrtf(unfocused * unfocused + 0.1F));
 }
 
 PORTABLE uint32_t ripple_pixel(const struct ripple_pass *pass, int x, int y)
 {
     struct ripple_point point = { { 0, 0, 0, 0 }, 0 };
     if (pass->touched.values)
-        point = ripple_touched(pass, x, y);
+        point = ripple_touched(pass, surface_at(&pass->touched, x, y));
     if (pass->lighting.strength == 0) {
         for (int source = 0; source < pass->source_count; source++)
             point.surface.height += ripple_height(pass, source, x, y);
@@ -93,5 +87,6 @@ PORTABLE uint32_t ripple_pixel(const struct ripple_pass *pass, int x, int y)
     }
     for (int source = 0; source < pass->source_count; source++)
         point = ripple_add_source(pass, point, source, x, y);
-    return ripple_lit(pass, point, ripple_flat(pass, point.surface.height), x, y);
+    struct light flat = light_of_colour(ripple_flat(pass, point.surface.height));
+    return lit_colour(&pass->lighting, point.surface, flat, ripple_below(flat, point.focus), x, y);
 }

@@ -101,14 +101,10 @@ PORTABLE struct floor_taps water_refract(const struct water_pass *pass,
                          (float)y + point.slope_y * pass->refraction);
 }
 
-PORTABLE uint32_t water_colour(const struct water_pass *pass, struct surface_point point,
-                               struct light flat, struct light floor, struct light sunlight, int x,
-                               int y)
+PORTABLE struct light water_below(const struct water_pass *pass, struct light floor,
+                                  struct light sunlight)
 {
-    struct light below =
-        light_sum(light_product(light_product(floor, sunlight), pass->tint), pass->haze);
-    return lighting_colour(&pass->lighting, flat, surface_light(&pass->lighting, point, below, x, y),
-                           x, y);
+    return light_sum(light_product(light_product(floor, sunlight), pass->tint), pass->haze);
 }
 
 PORTABLE uint32_t water_under_wall(uint32_t water, uint32_t wall)
@@ -128,7 +124,7 @@ PORTABLE uint32_t water_pixel(const struct water_pass *pass, int x, int y)
         }
         struct floor_taps taps = water_refract(pass, &pass->caustics, point, x, y);
         struct light sunlight = floor_sunlight(floor_texels_at(&pass->caustics, taps.at), taps);
-        colour = water_colour(pass, point, flat, floor, sunlight, x, y);
+        colour = lit_colour(&pass->lighting, point, flat, water_below(pass, floor, sunlight), x, y);
     }
     return pass->walls ? water_under_wall(colour, pass->walls[y * pass->width + x]) : colour;
 }

@@ -1,60 +1,73 @@
 /* The ripple on the CPU, a run of pixels and a source at a time. */
 #include "gpu/kernels/ripple.h"
-#include "gpu/cpu/isa/isa.h"
+#include "gpu/cpu/isa/lit_run.h"
 
-enum { RUN = 512 };
-
-struct run {
-    float height[RUN], slope_x[RUN], slope_y[RUN], bend[RUN], focus[RUN];
-};
-
-PORTABLE struct ripple_point load(const struct run *run, int i)
+static void sum_heights(const struct ripple_pass *restrict pass, struct lit_run *restrict run)
 {
-    return (struct ripple_point){ { run->height[i], run->slope_x[i], run->slope_y[i], run->bend[i] },
-                                  run->focus[i] };
+    for (int source = 0; source < pass->source_count; source++)
+        for (int i = 0; i < run->length; i++)
+            run->height[i] += ripple_height(pass, source, run->left + i, run->y);
 }
 
-PORTABLE void store(struct run *run, int i, struct ripple_point point)
+static void sum_surface(const struct ripple_pass *restrict pass, struct lit_run *restrict run,
+                        float *restrict focus)
 {
-    run->height[i] = point.surface.height;
-    run->slope_x[i] = point.surface.slope_x;
-    run->slope_y[i] = point.surface.slope_y;
-    run->bend[i] = point.surface.bend;
-    run->focus[i] = point.focus;
+    for (int source = 0; source < pass->source_count; source++) {
+        for (int i = 0; i < run->length; i++) {
+            struct ripple_point point = { lit_run_point(run, i), focus[i] };
+            point = ripple_add_source(pass, point, source, run->left + i, run->y);
+            lit_run_store(run, i, point.surface);
+            focus[i] = point.focus;
+        }
+    }
 }
 
-static void draw_run(const struct ripple_pass *restrict pass, int left, int y, int length,
+static void draw_run(const struct ripple_pass *restrict pass, struct lit_run *restrict run,
                      uint32_t *restrict pixels)
 {
-    struct run run;
+    int length = run->length;
     bool is_lit = pass->lighting.strength > 0;
+    float focus[RUN];
     if (pass->touched.values) {
-        for (int i = 0; i < length; i++)
-            store(&run, i, ripple_touched(pass, left + i, y));
+        ISA_NAME(lit_run_sample)(run, &pass->touched);
+        for (int i = 0; i < length; i++) {
+            struct ripple_point point = ripple_touched(pass, lit_run_point(run, i));
+            run->height[i] = point.surface.height;
+            focus[i] = point.focus;
+        }
     } else {
-        memset(&run, 0, is_lit ? sizeof run : sizeof run.height);
-    }
-
-    for (int source = 0; source < pass->source_count; source++) {
+        for (int i = 0; i < length; i++)
+            run->height[i] = 0;
         for (int i = 0; is_lit && i < length; i++)
-            store(&run, i, ripple_add_source(pass, load(&run, i), source, left + i, y));
-        for (int i = 0; !is_lit && i < length; i++)
-            run.height[i] += ripple_height(pass, source, left + i, y);
+            run->slope_x[i] = run->slope_y[i] = run->bend[i] = focus[i] = 0;
     }
 
+    if (is_lit)
+        sum_surface(pass, run, focus);
+    else
+        sum_heights(pass, run);
 #pragma omp simd
     for (int i = 0; i < length; i++)
-        pixels[i] = ripple_flat(pass, run.height[i]);
-    for (int i = 0; is_lit && i < length; i++)
-        pixels[i] = ripple_lit(pass, load(&run, i), pixels[i], left + i, y);
+        pixels[i] = ripple_flat(pass, run->height[i]);
+    if (!is_lit)
+        return;
+
+    ISA_NAME(lit_run_set_flat)(run, pixels);
+    for (int i = 0; i < length; i++)
+        lights_store(&run->below, i, ripple_below(lights_at(&run->flat, i), focus[i]));
+    ISA_NAME(lit_run_paint)(run, &pass->lighting, pixels);
 }
 
 static void paint_rows(const struct kernel_call *call, int top, int rows)
 {
     const struct ripple_pass pass = *(const struct ripple_pass *)call->pass;
-    for (int y = top; y < top + rows; y++)
-        for (int left = 0; left < call->width; left += RUN)
-            draw_run(&pass, left, y, MIN(RUN, call->width - left), frame_row(call, y) + left);
+    struct lit_run run;
+    for (run.y = top; run.y < top + rows; run.y++) {
+        for (run.left = 0; run.left < call->width; run.left += RUN) {
+            run.length = MIN(RUN, call->width - run.left);
+            draw_run(&pass, &run, frame_row(call, run.y) + run.left);
+        }
+    }
 }
 
 void TUNED_KERNEL(ripple)(const struct kernel_call *call)
