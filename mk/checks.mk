@@ -106,6 +106,7 @@ bench:
 	@$(MAKE) $(PARALLEL) bench-programs
 	$(TESTS)/bench-kernels
 	$(PYTHON) tests/bench/streams.py $(BUILD)
+	$(PYTHON) tests/bench/water.py $(BUILD)
 	$(PYTHON) tests/bench/life.py $(BUILD)
 	$(PYTHON) tests/bench/life_touch.py $(BUILD)
 	$(PYTHON) tests/bench/fractal_touch.py $(BUILD)

@@ -63,8 +63,8 @@ static const struct param_type items_type = {
 
 static const struct param params[] = {
     { PARAM(struct playlist_settings, items, items),
-      "[{\"scene\": \"ripple\"}, {\"scene\": \"fractal\"}, {\"scene\": \"life\"}, {\"scene\": "
-      "\"pi\"}]",
+      "[{\"scene\": \"water\"}, {\"scene\": \"fractal\"}, {\"scene\": \"life\"}, "
+      "{\"scene\": \"ripple\"}, {\"scene\": \"pi\"}]",
       "the scenes to show in turn, each with its own keys" },
     { PARAM(struct playlist_settings, duration, duration), "1min", "how long a scene stays", 0.1,
       SECONDS_MAX },

@@ -13,7 +13,7 @@ struct drop {
     struct place place;
     double size;     /* scales the rings' spacing; 1 is a typical raindrop */
     double strength; /* about the rings' height, a wavelength from the middle */
-    double age;      /* in seconds; a negative age waits */
+    double age;      /* in seconds */
 };
 
 /* Starts as zeros. */

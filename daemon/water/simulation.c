@@ -49,37 +49,43 @@ double simulation_seconds(const struct simulation *simulation)
 
 /* Touches */
 
-/* Counts a disturbance, in taps, and returns the factor for its height. The more the water has been
- * stirred, the less it answers, so no number of fingers can make it rough enough to flash. */
-static double agitate(struct simulation *simulation, double amount)
+static double stroke_length(const struct finger *finger, double aspect)
 {
-    simulation->untouched = 0;
-    simulation->agitation += amount;
-    return pow(1 + MAX(simulation->agitation - 1.5, 0) / 1.5, -0.85);
+    return hypot((finger->x - finger->from_x) * aspect, finger->y - finger->from_y);
+}
+
+/* Counts a frame's touches, and returns the factor for their height. The more the water has been
+ * stirred, the less it answers, so no number of fingers can make it rough enough to flash. */
+static double agitate(struct simulation *simulation, const struct touches *touches)
+{
+    for (int i = 0; i < touches->count; i++) {
+        const struct finger *finger = &touches->fingers[i];
+        double amount = finger->landed + 2.5 * stroke_length(finger, simulation->grid.layout.aspect);
+        simulation->agitation += amount;
+        if (amount > 0)
+            simulation->untouched = 0;
+    }
+    return pow(1 + MAX(simulation->agitation - 1, 0) / 1.5, -0.8);
 }
 
 void simulation_touch(struct simulation *simulation, struct queue *queue,
                       const struct touches *touches)
 {
-    double aspect = simulation->grid.layout.aspect;
+    double aspect = simulation->grid.layout.aspect, gain = agitate(simulation, touches);
     bool sheds = simulation->wake_due <= 0;
-    for (const struct finger *finger = touches->fingers; finger < touches->fingers + touches->count;
-         finger++) {
+    for (int i = 0; i < touches->count; i++) {
+        const struct finger *finger = &touches->fingers[i];
         struct place from = { finger->from_x * aspect, finger->from_y };
         struct place to = { finger->x * aspect, finger->y };
         if (finger->landed) {
-            double gain = agitate(simulation, 1);
             wave_grid_dent(&simulation->grid, queue, from, from, 1.2 * FINGER_RADIUS, 0.9 * gain);
-            drops_add(&simulation->drops, (struct drop){ from, 1.75, 1.1 * gain, 0 });
+            drops_add(&simulation->drops, (struct drop){ from, 1.75, gain, 0 });
         }
-        double length = hypot(to.x - from.x, to.y - from.y);
-        if (length == 0)
+        if (stroke_length(finger, aspect) == 0)
             continue;
-        double gain = agitate(simulation, 2 * length);
-        wave_grid_dent(&simulation->grid, queue, from, to, FINGER_RADIUS, 0.9 * gain);
+        wave_grid_dent(&simulation->grid, queue, from, to, FINGER_RADIUS, gain);
         if (sheds) {
             simulation->wake_due = WAKE_INTERVAL;
-            gain = agitate(simulation, 0.2);
             drops_add(&simulation->drops, (struct drop){ to, 1.6, 0.3 * gain, 0 });
         }
     }

@@ -24,7 +24,7 @@ struct simulation {
     struct drops drops;
     uint64_t steps;
     double ahead;       /* the part of a step by which the grid is ahead of the time to show */
-    double agitation;   /* how much visitors have lately disturbed the water */
+    double agitation;   /* how much visitors have lately disturbed the water, in taps */
     double wake_due;    /* seconds until a moving finger sheds its next ripples */
     double untouched;   /* seconds since the last touch */
 };

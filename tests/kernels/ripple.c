@@ -56,7 +56,7 @@ static void many_sources(struct queue *queue)
 {
     for (int count = 1; count <= RIPPLE_SOURCES_MAX; count += 3) {
         struct ripple ripple = {
-            random_below(1000), 0.2 + random_below(50) / 10.0, count, { { 0 } }
+            random_below(1000), 0.2 + random_below(50) / 10.0, .source_count = count
         };
         for (int i = 0; i < 2 * count; i++)
             ripple.sources[i / 2][i % 2] = random_below(3001) / 1000.0 - 1;

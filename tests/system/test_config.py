@@ -36,7 +36,7 @@ def test_shipped_files_are_valid(idle, path):
         (stream_with("density = 0.5;"), [":3:", "density"]),
         (stream_with('rule = "B9/S";', "life"), [":3: rule:", "B9/S"]),
         (stream_with('pattern = "lost.rle";', "life"), [":3: pattern:", "lost.rle"]),
-        (stream_with("", "fire"), [":2: scene:", "ripple, life, fractal"]),
+        (stream_with("", "fire"), [":2: scene:", "ripple, water, life"]),
         (stream_with('}, { name = "a"; scene = "life";'), [":3: name:", "another stream"]),
         ('streams = ({ name = "a/b"; scene = "life"; });', [":1: name:", "letters"]),
         ("streams = ();", [":1: streams:"]),
