@@ -149,8 +149,10 @@ int invocation_fill_parameters(struct invocation *invocation, struct error *err)
     json_t *text;
     json_object_foreach(invocation->typed, field, text) {
         const struct param *param = params_find(command_fields(invocation->command), field);
-        struct file_handling file = type_file_handling(param ? param_type_info(param) : &text_type_info);
-        if (request_set(request, request->parameters, field, file, json_string_value(text), err) < 0)
+        struct file_handling file =
+            type_file_handling(param ? param_type_info(param) : &text_type_info);
+        if (request_set(request, request->parameters, field, file, json_string_value(text), err) <
+            0)
             return -EIO;
     }
     return 0;

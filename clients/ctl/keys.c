@@ -24,7 +24,8 @@ int keys_fetch(const struct peer *daemon, const char *scene, json_t **keys, stru
 struct file_handling key_file(const json_t *key)
 {
     const char *name = text_field(key, "file");
-    enum file_use use = strcmp(name, file_use_name(FILE_OR_CHOICE)) == 0 ? FILE_OR_CHOICE : FILE_ALWAYS;
+    enum file_use use =
+        strcmp(name, file_use_name(FILE_OR_CHOICE)) == 0 ? FILE_OR_CHOICE : FILE_ALWAYS;
     return (struct file_handling){ *name ? use : FILE_NEVER, key_has_type(key, &image_type_info) };
 }
 

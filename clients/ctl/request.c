@@ -33,8 +33,8 @@ json_t *read_file_param(const char *path, bool is_image, struct error *err)
     return content;
 }
 
-int request_set(struct request *request, json_t *object, const char *field, struct file_handling file,
-                const char *text, struct error *err)
+int request_set(struct request *request, json_t *object, const char *field,
+                struct file_handling file, const char *text, struct error *err)
 {
     if (!param_names_file(file.use, text)) {
         set_text(object, field, text);

@@ -25,5 +25,5 @@ void set_text(json_t *object, const char *field, const char *text);
 json_t *read_file_param(const char *path, bool is_image, struct error *err);
 
 /* Sets a field of `object` to what was typed, or to the content of the file that this names. */
-int request_set(struct request *request, json_t *object, const char *field, struct file_handling file,
-                const char *text, struct error *err);
+int request_set(struct request *request, json_t *object, const char *field,
+                struct file_handling file, const char *text, struct error *err);

@@ -100,7 +100,8 @@ struct span {
 
 static struct span span_within(double middle, double side, int length)
 {
-    return (struct span){ CLAMP(middle - side / 2, 0, length - 1), CLAMP(middle + side / 2, 1, length) };
+    return (struct span){ CLAMP(middle - side / 2, 0, length - 1),
+                          CLAMP(middle + side / 2, 1, length) };
 }
 
 /* The share of the span that one pixel covers. */

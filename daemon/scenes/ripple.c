@@ -77,7 +77,8 @@ static int ripple_create(void *context, const void *values, const struct scene_e
             return FAIL_MEMORY(err);
     }
     state->colormap = colormap_create(env->queue);
-    if (!state->colormap || (env->touch && !touch_waves_init(&state->waves, env->queue, state->size)))
+    if (!state->colormap ||
+        (env->touch && !touch_waves_init(&state->waves, env->queue, state->size)))
         return FAIL_MEMORY(err);
     height_colours_load(env->queue, &settings->palette, CONTRAST, state->colormap);
 
@@ -126,8 +127,9 @@ static double ripple_frame(void *context, const struct frame *frame)
 {
     struct ripple_state *state = context;
     state->ripple.touched = touch_waves_surface(&state->waves, frame->queue);
-    struct frame drawn =
-        state->small ? texture_frame(frame->queue, state->small, state->size.width, state->size.height) : *frame;
+    struct frame drawn = state->small ? texture_frame(frame->queue, state->small, state->size.width,
+                                                      state->size.height)
+                                      : *frame;
     ripple_draw(&state->ripple, state->colormap, &drawn);
     if (state->small)
         layers_draw(&(struct layer){ state->small, 1, 1 }, 1, frame);

@@ -85,7 +85,8 @@ static size_t water_memory_bytes(const void *values, struct size size)
     struct wave_layout layout = wave_layout_for(size, settings->wavelength);
     size_t bytes = wave_grid_memory_bytes(&layout) + surface_memory_bytes(&layout) +
                    surface_rows_bytes(&layout, size.width) + settings->walls.pixels.size +
-                   caustics_memory_bytes(&layout, size) + floor_memory_bytes(&settings->floor, size);
+                   caustics_memory_bytes(&layout, size) +
+                   floor_memory_bytes(&settings->floor, size);
     if (walls_exist(settings->tank, &settings->walls))
         bytes += 2 * picture_bytes(size.width, size.height) +
                  3 * wave_layout_cells(&layout) * sizeof(float);
@@ -95,13 +96,15 @@ static size_t water_memory_bytes(const void *values, struct size size)
 /* Short waves are lower, so that they are no steeper. */
 static double relief_of(const struct water_settings *settings)
 {
-    return USUAL_RELIEF * (settings->tank->is_pool ? 1 : MIN(settings->wavelength / USUAL_WAVELENGTH, 1));
+    return USUAL_RELIEF *
+           (settings->tank->is_pool ? 1 : MIN(settings->wavelength / USUAL_WAVELENGTH, 1));
 }
 
 /* A ripple tank is just deep enough for the crests of its waves to come to a focus. */
 static double deflection_of(const struct water_settings *settings)
 {
-    return settings->tank->is_pool ? DEFLECTION_MAX : MIN(0.8 * settings->wavelength, DEFLECTION_MAX);
+    return settings->tank->is_pool ? DEFLECTION_MAX
+                                   : MIN(0.8 * settings->wavelength, DEFLECTION_MAX);
 }
 
 static bool create_simulation(struct water_state *state, struct queue *queue,
@@ -222,9 +225,10 @@ static double water_draw(void *context, const struct frame *frame)
     surface_update(&state->surface, frame->queue, &state->simulation, settings->breeze,
                    relief_of(settings));
     if (settings->light > 0)
-        pass.caustics = caustics_trace(&state->caustics, frame->queue, &state->surface, state->size);
-    pass.surface =
-        surface_resample(&state->surface, frame->queue, surface_lattice_of(state->size), state->rows);
+        pass.caustics =
+            caustics_trace(&state->caustics, frame->queue, &state->surface, state->size);
+    pass.surface = surface_resample(&state->surface, frame->queue, surface_lattice_of(state->size),
+                                    state->rows);
     KERNEL_DRAW(water, &pass, frame);
     return simulation_seconds(&state->simulation);
 }

@@ -8,7 +8,8 @@
 enum { ROWS_MAX = 2160 };
 
 #define TILES_A_HEIGHT 17.0
-#define PICTURE_SOFTNESS 1.5 /* texels averaged each way, against aliasing where waves shrink it */
+#define PICTURE_SOFTNESS 1.5 /* texels averaged each way, against aliasing where waves shrink it \
+                              */
 
 static const struct type_info floor_type_info = {
     "image",
@@ -68,13 +69,15 @@ static bool paint_picture(const struct image *picture, struct queue *queue, stru
     struct picture floor = picture_allocate(image->width, image->height);
     if (!floor.pixels)
         return false;
-    double scale = MIN((double)picture->width / floor.width, (double)picture->height / floor.height);
+    double scale =
+        MIN((double)picture->width / floor.width, (double)picture->height / floor.height);
     uint32_t *pixel = floor.pixels;
     for (int y = 0; y < floor.height; y++) {
         for (int x = 0; x < floor.width; x++) {
-            struct rgba colour = image_average(
-                picture, (picture->width + (2 * x + 1 - floor.width) * scale) / 2,
-                (picture->height + (2 * y + 1 - floor.height) * scale) / 2, PICTURE_SOFTNESS * scale);
+            struct rgba colour =
+                image_average(picture, (picture->width + (2 * x + 1 - floor.width) * scale) / 2,
+                              (picture->height + (2 * y + 1 - floor.height) * scale) / 2,
+                              PICTURE_SOFTNESS * scale);
             *pixel++ = rgba_pixel(rgba_over(colour, rgba_of(0xffffff, 1)));
         }
     }

@@ -60,7 +60,8 @@ static double agitate(struct simulation *simulation, const struct touches *touch
 {
     for (int i = 0; i < touches->count; i++) {
         const struct finger *finger = &touches->fingers[i];
-        double amount = finger->landed + 2.5 * stroke_length(finger, simulation->grid.layout.aspect);
+        double amount =
+            finger->landed + 2.5 * stroke_length(finger, simulation->grid.layout.aspect);
         simulation->agitation += amount;
         if (amount > 0)
             simulation->untouched = 0;
@@ -103,7 +104,8 @@ static void let_rain_fall(struct simulation *simulation)
     drop.place.y = random_share(&random);
     double weight = random_share(&random);
     drop.size = 1.05 + 0.35 * weight;
-    drop.strength = (0.6 + 0.5 * weight * weight) / sqrt(1 + simulation->makers.rain / 8 + simulation->agitation);
+    drop.strength = (0.6 + 0.5 * weight * weight) /
+                    sqrt(1 + simulation->makers.rain / 8 + simulation->agitation);
     drops_add(&simulation->drops, drop);
 }
 
@@ -120,8 +122,8 @@ static double oscillation(const struct wave_makers *makers, double seconds)
 static struct wave_source plane_source(const struct wave_layout *layout, double wavelength,
                                        double height)
 {
-    /* A push of Q for each row gives waves of Q / (2 C^2 k), where C is the Courant number and k the
-     * wave number. The source's profile covers a width of 16 r / 15. */
+    /* A push of Q for each row gives waves of Q / (2 C^2 k), where C is the Courant number and k
+     * the wave number. The source's profile covers a width of 16 r / 15. */
     double cells = wavelength * layout->per_height, radius = SOURCE_RADIUS * cells;
     double push = 2 * WAVE_COURANT * WAVE_COURANT * (2 * M_PI / cells) * height;
     return (struct wave_source){

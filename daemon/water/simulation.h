@@ -23,10 +23,10 @@ struct simulation {
     struct wave_makers makers;
     struct drops drops;
     uint64_t steps;
-    double ahead;       /* the part of a step by which the grid is ahead of the time to show */
-    double agitation;   /* how much visitors have lately disturbed the water, in taps */
-    double wake_due;    /* seconds until a moving finger sheds its next ripples */
-    double untouched;   /* seconds since the last touch */
+    double ahead;     /* the part of a step by which the grid is ahead of the time to show */
+    double agitation; /* how much visitors have lately disturbed the water, in taps */
+    double wake_due;  /* seconds until a moving finger sheds its next ripples */
+    double untouched; /* seconds since the last touch */
 };
 
 /* Returns false if memory runs out. */

@@ -6,7 +6,7 @@
 #define SWELL_SHORTEST 0.06
 #define SWELL_LONGEST 0.36
 #define SWELL_CURVATURE 3.9 /* of one wave in a breeze of 1 */
-#define SWELL_HERTZ 0.7    /* at the shortest wavelength */
+#define SWELL_HERTZ 0.7     /* at the shortest wavelength */
 #define GOLDEN_ANGLE 2.399963229728653
 
 static struct wave_layout layout_within(const struct wave_layout *grid)
@@ -77,7 +77,8 @@ void surface_update(struct surface *surface, struct queue *queue,
         .has_swell = breeze > 0,
     };
     for (int i = 0; heights.has_swell && i < SWELL_WAVES; i++)
-        heights.swell[i] = swell_wave_at(layout, i, simulation_seconds(simulation), breeze / relief);
+        heights.swell[i] =
+            swell_wave_at(layout, i, simulation_seconds(simulation), breeze / relief);
     KERNEL_RUN(surface_heights, queue, &heights, layout->width, layout->height);
 
     struct surface_slopes_pass slopes = {
@@ -109,7 +110,8 @@ struct surface_rows surface_resample(const struct surface *surface, struct queue
     struct surface_stretch_pass pass = {
         .points = buffer_address(surface->points),
         .stride = layout->width,
-        .rows = { buffer_address(rows), lattice.width,
+        .rows = { buffer_address(rows),
+                  lattice.width,
                   { (float)wave_layout_cell(layout, lattice.first.x), step },
                   { (float)wave_layout_cell(layout, lattice.first.y), step } },
     };

@@ -6,7 +6,8 @@
 /* The distance from a barrier across the tank, at `from_gap` from the middle of its nearest gap. */
 static double barrier(double x, double aspect, double from_gap, double gap)
 {
-    double across = fabs(x - BARRIER_PLACE * aspect) - HALF_THICKNESS, along = gap / 2 - fabs(from_gap);
+    double across = fabs(x - BARRIER_PLACE * aspect) - HALF_THICKNESS,
+           along = gap / 2 - fabs(from_gap);
     return MAX(across, along);
 }
 
@@ -42,7 +43,8 @@ static double mirror(double x, double y, double aspect)
 {
     const double focal_length = 0.3, half_height = 0.45;
     double vertex = MIN(0.45 * aspect, 0.55);
-    double from_curve = (x - vertex + y * y / (4 * focal_length)) / hypot(1, y / (2 * focal_length));
+    double from_curve =
+        (x - vertex + y * y / (4 * focal_length)) / hypot(1, y / (2 * focal_length));
     return MAX(fabs(from_curve) - 1.5 * HALF_THICKNESS, fabs(y) - half_height);
 }
 
@@ -73,8 +75,10 @@ static const struct tank tanks[] = {
     { "double-slit", double_slit, .source = SOURCE_PLANE, .damping = 0.01, .contrast = 14 },
     { "grating", grating, .source = SOURCE_PLANE, .damping = 0.01, .contrast = 6 },
     { "lens", .shallows = lens, .source = SOURCE_PLANE, .damping = 0.02, .contrast = 1 },
-    { "mirror", mirror, .source = SOURCE_PLANE, .burst_period = 4.5, .damping = 0.02, .contrast = 2 },
-    { "ellipse", ellipse_room, .source = SOURCE_FOCUS, .burst_period = 5.5, .damping = 0.07, .contrast = 12 },
+    { "mirror", mirror, .source = SOURCE_PLANE, .burst_period = 4.5, .damping = 0.02,
+      .contrast = 2 },
+    { "ellipse", ellipse_room, .source = SOURCE_FOCUS, .burst_period = 5.5, .damping = 0.07,
+      .contrast = 12 },
     { "refraction", .shallows = shelf, .source = SOURCE_PLANE, .damping = 0.01, .contrast = 5 },
     { "doppler", .source = SOURCE_MOVING, .damping = 0.03, .contrast = 6 },
 };

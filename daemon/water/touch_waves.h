@@ -1,5 +1,5 @@
-/* The waves that visitors make on the ripple. They are open water, simulated apart from the ripple's
- * formula, and cost no time once they have died down. */
+/* The waves that visitors make on the ripple. They are open water, simulated apart from the
+ * ripple's formula, and cost no time once they have died down. */
 #pragma once
 
 #include "daemon/water/surface.h"

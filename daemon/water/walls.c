@@ -59,7 +59,8 @@ static int remove_background(struct image *image, struct error *err)
     struct size size = { image->width, image->height };
     uint32_t *pixels = image_pixels(image), background = background_of(image);
     struct bytes scratch = { 0 };
-    uint8_t *distances = (uint8_t *)bytes_extend(&scratch, (size_t)size.width * (size_t)size.height);
+    uint8_t *distances =
+        (uint8_t *)bytes_extend(&scratch, (size_t)size.width * (size_t)size.height);
     if (!distances)
         return FAIL_MEMORY(err);
     for (size_t i = 0; i < scratch.size; i++)
@@ -114,9 +115,11 @@ static struct rgba picture_at(const struct walls *walls, struct place place, dou
     double aspect = walls->layout.aspect, scale = MAX(picture->width / aspect, picture->height);
     double x = (CLAMP(place.x, 0, aspect) - aspect / 2) * scale;
     double y = (CLAMP(place.y, 0, 1) - 0.5) * scale;
-    if (picture->width == 0 || 2 * fabs(x) > picture->width + 1 || 2 * fabs(y) > picture->height + 1)
+    if (picture->width == 0 || 2 * fabs(x) > picture->width + 1 ||
+        2 * fabs(y) > picture->height + 1)
         return (struct rgba){ 0 };
-    return image_average(picture, x + picture->width / 2.0, y + picture->height / 2.0, side * scale);
+    return image_average(picture, x + picture->width / 2.0, y + picture->height / 2.0,
+                         side * scale);
 }
 
 static struct rgba wall_at(const struct walls *walls, struct place place, double side,
@@ -144,7 +147,9 @@ double walls_blurred_at(const struct walls *walls, struct place place)
 static void blur(float *to, const float *from, size_t count, size_t step)
 {
     for (size_t i = 0; i < count; i++)
-        to[i] = (from[i < step ? i : i - step] + 2 * from[i] + from[i + step < count ? i + step : i]) / 4;
+        to[i] =
+            (from[i < step ? i : i - step] + 2 * from[i] + from[i + step < count ? i + step : i]) /
+            4;
 }
 
 bool walls_init(struct walls *walls, const struct wave_layout *layout, const struct tank *tank,
@@ -167,7 +172,8 @@ bool walls_init(struct walls *walls, const struct wave_layout *layout, const str
             /* A shelf's edge slopes over a few cells, so that it reflects less. */
             double shallow = shape_coverage(walls, tank->shallows, place, 5 * side);
             walls->blurred[at] = (float)coverage;
-            walls->speeds[at] = coverage > WALL_COVERAGE ? 0 : lerp(1, SHALLOW_SPEED, (float)shallow);
+            walls->speeds[at] =
+                coverage > WALL_COVERAGE ? 0 : lerp(1, SHALLOW_SPEED, (float)shallow);
         }
     }
     for (int pass = 0; allocated && pass < 3; pass++) {
@@ -189,15 +195,17 @@ void walls_finish(struct walls *walls)
 /* Lightens the edges that face the sun, and darkens the others. */
 static struct rgba bevelled(const struct walls *walls, struct rgba wall, struct place place)
 {
-    double rise = walls_blurred_at(walls, (struct place){ place.x + 0.6 * BEVEL, place.y + BEVEL }) -
-                  walls_blurred_at(walls, (struct place){ place.x - 0.6 * BEVEL, place.y - BEVEL });
+    double rise =
+        walls_blurred_at(walls, (struct place){ place.x + 0.6 * BEVEL, place.y + BEVEL }) -
+        walls_blurred_at(walls, (struct place){ place.x - 0.6 * BEVEL, place.y - BEVEL });
     double share = 0.8 * fabs(rise), white = rise > 0 ? share * wall.opacity : 0;
     return (struct rgba){ wall.red * (1 - share) + white, wall.green * (1 - share) + white,
                           wall.blue * (1 - share) + white, wall.opacity };
 }
 
 /* Shallows are a sheet of glass with a bright rim. */
-static struct rgba shallows_at(const struct walls *walls, struct place place, double side, uint32_t colour)
+static struct rgba shallows_at(const struct walls *walls, struct place place, double side,
+                               uint32_t colour)
 {
     double edge = shape_coverage(walls, walls->tank->shallows, place, MAX(2 * side, 0.005));
     return rgba_of(colour, 0.16 * edge + 2 * edge * (1 - edge));
@@ -206,8 +214,8 @@ static struct rgba shallows_at(const struct walls *walls, struct place place, do
 void walls_paint(const struct walls *walls, const struct palette *palette,
                  const struct picture *overlay)
 {
-    uint32_t colour = rgba_pixel(rgba_over(rgba_of(palette_colour(palette, 0.8), 0.15),
-                                           rgba_of(0xe4e0dc, 1)));
+    uint32_t colour =
+        rgba_pixel(rgba_over(rgba_of(palette_colour(palette, 0.8), 0.15), rgba_of(0xe4e0dc, 1)));
     uint32_t glass = palette_colour(palette, 0.75), *pixel = overlay->pixels;
     double side = 1.0 / overlay->height;
     for (int y = 0; y < overlay->height; y++) {

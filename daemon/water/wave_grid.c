@@ -16,8 +16,8 @@ enum {
 struct wave_layout wave_layout_for(struct size frame, double wavelength)
 {
     double aspect = (double)frame.width / frame.height;
-    int per_height = (int)ceil(
-        MAX(CELLS_A_WAVELENGTH / wavelength, MIN(CELLS_A_HEIGHT, sqrt(VISIBLE_CELLS_MAX / aspect))));
+    int per_height = (int)ceil(MAX(CELLS_A_WAVELENGTH / wavelength,
+                                   MIN(CELLS_A_HEIGHT, sqrt(VISIBLE_CELLS_MAX / aspect))));
     int border = (int)ceil(MAX(BORDER_WAVELENGTHS * wavelength, BORDER_MIN) * per_height) + 3;
     return (struct wave_layout){ aspect, per_height, border,
                                  (int)ceil(aspect * per_height - 1e-6) + 2 * border,
@@ -29,8 +29,8 @@ size_t wave_grid_memory_bytes(const struct wave_layout *layout)
     return (BUFFERS + 1) * wave_layout_cells(layout) * sizeof(float);
 }
 
-/* The share of a height that the border leaves in a step, at one index of an axis. The damping rises
- * as the square of the depth into the border. */
+/* The share of a height that the border leaves in a step, at one index of an axis. The damping
+ * rises as the square of the depth into the border. */
 static double border_retains(const struct wave_layout *layout, bool reflects, int index, int length)
 {
     double depth = (double)MAX(layout->border - MIN(index, length - 1 - index), 0) / layout->border;
@@ -128,7 +128,8 @@ void wave_grid_dent(struct wave_grid *grid, struct queue *queue, struct place fr
     double length = hypot(to.x - from.x, to.y - from.y), reach = 1.2 * radius;
     int left = MAX((int)wave_layout_cell(layout, MIN(from.x, to.x) - reach), 1);
     int top = MAX((int)wave_layout_cell(layout, MIN(from.y, to.y) - reach), 1);
-    int right = MIN((int)wave_layout_cell(layout, MAX(from.x, to.x) + reach) + 2, layout->width - 1);
+    int right =
+        MIN((int)wave_layout_cell(layout, MAX(from.x, to.x) + reach) + 2, layout->width - 1);
     int bottom =
         MIN((int)wave_layout_cell(layout, MAX(from.y, to.y) + reach) + 2, layout->height - 1);
     struct wave_dent_pass pass = {

@@ -40,7 +40,8 @@ static inline double wave_layout_steps_a_second(const struct wave_layout *layout
     return WAVE_SPEED * layout->per_height / WAVE_COURANT;
 }
 
-/* These convert either coordinate between a place and the index of the cell that is centred there. */
+/* These convert either coordinate between a place and the index of the cell that is centred there.
+ */
 static inline double wave_layout_cell(const struct wave_layout *layout, double place)
 {
     return place * layout->per_height + layout->border - 0.5;

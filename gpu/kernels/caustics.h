@@ -44,7 +44,10 @@ PORTABLE struct caustic_splat caustic_splat_of(const struct caustic_rays_pass *p
     uint32_t bottom = to_y % CAUSTIC_RAY_STEPS, top = CAUSTIC_RAY_STEPS - bottom;
     struct caustic_splat splat = {
         (int)(to_y / CAUSTIC_RAY_STEPS) * pass->stride + (int)(to_x / CAUSTIC_RAY_STEPS),
-        top * left, top * right, bottom * left, bottom * right,
+        top * left,
+        top * right,
+        bottom * left,
+        bottom * right,
     };
     return splat;
 }
@@ -105,7 +108,8 @@ PORTABLE uint32_t caustic_level(float sun, float shade)
 {
     /* Light from the rest of the sky is not focused, and reaches into shadows. */
     const float diffuse = 0.45F;
-    float level = (1 - diffuse) * sun * shade + diffuse * CAUSTIC_LEVEL_FLAT * (0.6F + 0.4F * shade);
+    float level =
+        (1 - diffuse) * sun * shade + diffuse * CAUSTIC_LEVEL_FLAT * (0.6F + 0.4F * shade);
     return (uint32_t)(int)MIN(level + 0.5F, (float)CAUSTIC_LEVEL_MAX);
 }
 

@@ -95,8 +95,8 @@ struct lighting {
     struct light sky;
 };
 
-/* The direction to the eye is x, y, 1. The eye is beyond the bottom of the frame, so the top is seen
- * at a shallower angle. */
+/* The direction to the eye is x, y, 1. The eye is beyond the bottom of the frame, so the top is
+ * seen at a shallower angle. */
 #define EYE_TILT 0.8F
 
 PORTABLE float eye_x(const struct lighting *lighting, int x)

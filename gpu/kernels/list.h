@@ -16,33 +16,33 @@
  *   TUNED    TUNED_KERNEL(NAME), which a file in gpu/cpu/isa/ defines. */
 #pragma once
 
-#define KERNELS(X)                 \
-    X(ripple, FRAME, TUNED)        \
-    X(wave_step, GRID, TUNED) \
-    X(wave_dent, GRID, GENERIC) \
-    X(surface_heights, GRID, TUNED) \
+#define KERNELS(X)                   \
+    X(ripple, FRAME, TUNED)          \
+    X(wave_step, GRID, TUNED)        \
+    X(wave_dent, GRID, GENERIC)      \
+    X(surface_heights, GRID, TUNED)  \
     X(surface_slopes, GRID, GENERIC) \
-    X(surface_stretch, GRID, TUNED) \
-    X(caustic_clear, GRID, GENERIC) \
-    X(caustic_rays, GRID, TUNED) \
-    X(caustic_rows, GRID, GENERIC) \
-    X(caustic_map, GRID, GENERIC) \
-    X(tiles, GRID, GENERIC) \
-    X(water, FRAME, TUNED) \
-    X(layers, FRAME, TUNED)        \
-    X(reproject, FRAME, TUNED)     \
-    X(julia, FRAME, TUNED)         \
-    X(poster, FRAME, TUNED)        \
-    X(trail, FRAME, TUNED)         \
-    X(trail_update, GRID, GENERIC) \
-    X(trail_move, GRID, GENERIC)   \
-    X(trail_zoom, FRAME, TUNED)    \
-    X(fill_random, GRID, GENERIC)  \
-    X(stroke, GRID, GENERIC)       \
-    X(life_step, CUSTOM, TUNED)    \
-    X(life_decay, GRID, TUNED)     \
-    X(life_count, CUSTOM, TUNED)   \
-    X(escape, CUSTOM, TUNED)       \
-    X(bla, GRID, GENERIC)          \
-    X(resolve, GRID, TUNED)        \
+    X(surface_stretch, GRID, TUNED)  \
+    X(caustic_clear, GRID, GENERIC)  \
+    X(caustic_rays, GRID, TUNED)     \
+    X(caustic_rows, GRID, GENERIC)   \
+    X(caustic_map, GRID, GENERIC)    \
+    X(tiles, GRID, GENERIC)          \
+    X(water, FRAME, TUNED)           \
+    X(layers, FRAME, TUNED)          \
+    X(reproject, FRAME, TUNED)       \
+    X(julia, FRAME, TUNED)           \
+    X(poster, FRAME, TUNED)          \
+    X(trail, FRAME, TUNED)           \
+    X(trail_update, GRID, GENERIC)   \
+    X(trail_move, GRID, GENERIC)     \
+    X(trail_zoom, FRAME, TUNED)      \
+    X(fill_random, GRID, GENERIC)    \
+    X(stroke, GRID, GENERIC)         \
+    X(life_step, CUSTOM, TUNED)      \
+    X(life_decay, GRID, TUNED)       \
+    X(life_count, CUSTOM, TUNED)     \
+    X(escape, CUSTOM, TUNED)         \
+    X(bla, GRID, GENERIC)            \
+    X(resolve, GRID, TUNED)          \
     X(lattice, CUSTOM, TUNED)

@@ -54,7 +54,8 @@ PORTABLE struct ripple_point ripple_add_source(const struct ripple_pass *pass,
     return sum;
 }
 
-PORTABLE struct ripple_point ripple_touched(const struct ripple_pass *pass, struct surface_point surface)
+PORTABLE struct ripple_point ripple_touched(const struct ripple_pass *pass,
+                                            struct surface_point surface)
 {
     struct ripple_point point = { surface, 1.5F * surface.height };
     point.surface.height *= RIPPLE_TOUCH_HEIGHT * (float)pass->source_count;

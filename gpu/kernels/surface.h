@@ -61,7 +61,8 @@ PORTABLE void surface_slopes_cell(const struct surface_slopes_pass *pass, int x,
     int stride = pass->stride, at = (y + 1) * stride + x + 1;
     const float *h = pass->heights;
     float xx = h[at - 1] + h[at + 1] - 2 * h[at], yy = h[at - stride] + h[at + stride] - 2 * h[at];
-    float xy = (h[at - stride - 1] - h[at - stride + 1] - h[at + stride - 1] + h[at + stride + 1]) / 4;
+    float xy =
+        (h[at - stride - 1] - h[at - stride + 1] - h[at + stride - 1] + h[at + stride + 1]) / 4;
     struct surface_point *point = &pass->points[at];
     point->height = h[at];
     point->slope_x = (h[at + 1] - h[at - 1]) / 2 * pass->slope_scale;

@@ -47,8 +47,8 @@ PORTABLE void tiles_cell(const struct tiles_pass *pass, int x, int y)
     float out_y = MAX(fabsf(from_y) - (half_side - corner), 0.0F);
     float inside = corner - sqrtf(out_x * out_x + out_y * out_y);
 
-    float mottling = 0.045F * tiles_noise(3 * u + offset, 3 * v) +
-                     0.025F * tiles_noise(9 * u, 7 * v + offset);
+    float mottling =
+        0.045F * tiles_noise(3 * u + offset, 3 * v) + 0.025F * tiles_noise(9 * u, 7 * v + offset);
     float place = 0.68F - 0.13F * choice * choice * choice + 0.035F * (offset / 64 - 0.5F) +
                   0.05F * tiles_noise(0.17F * u, 0.17F * v) + mottling;
     struct light tile = light_of_colour(colormap_at(pass->colormap, (int)(place * COLORMAP_SIZE)));

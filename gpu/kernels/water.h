@@ -89,7 +89,8 @@ PORTABLE struct light floor_sunlight(struct floor_texels texels, struct floor_ta
 
 PORTABLE uint32_t height_colour(const uint32_t *colormap, float height)
 {
-    return colormap_at(colormap, (int)(height * ((COLORMAP_SIZE - 1) / 2.0F) + COLORMAP_SIZE / 2.0F));
+    return colormap_at(colormap,
+                       (int)(height * ((COLORMAP_SIZE - 1) / 2.0F) + COLORMAP_SIZE / 2.0F));
 }
 
 /* The taps of the part of an image that is seen through a pixel. */

@@ -34,7 +34,8 @@ struct wave_step_pass {
 
 PORTABLE float wave_laplacian(const float *heights, int at, int stride)
 {
-    float sides = (heights[at - 1] + heights[at + 1]) + (heights[at - stride] + heights[at + stride]);
+    float sides =
+        (heights[at - 1] + heights[at + 1]) + (heights[at - stride] + heights[at + stride]);
     float corners = (heights[at - stride - 1] + heights[at - stride + 1]) +
                     (heights[at + stride - 1] + heights[at + stride + 1]);
     return (4 * sides + corners - 20 * heights[at]) * (1.0F / 6);
@@ -100,7 +101,8 @@ PORTABLE void wave_dent_cell(const struct wave_dent_pass *pass, int x, int y)
     float dx = ((float)x - pass->x) / pass->radius, dy = ((float)y - pass->y) / pass->radius;
     float along = dx * pass->along_x + dy * pass->along_y;
     float across = dy * pass->along_x - dx * pass->along_y;
-    float extent = smoothstep(along + 0.5F) - smoothstep(along - pass->length / pass->radius + 0.5F);
+    float extent =
+        smoothstep(along + 0.5F) - smoothstep(along - pass->length / pass->radius + 0.5F);
 
     /* The profile is the Laplacian of (1 - r^2)^5, in two dimensions or in one. */
     bool is_round = pass->length == 0;

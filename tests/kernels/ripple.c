@@ -55,9 +55,8 @@ static void late_steps(struct queue *queue)
 static void many_sources(struct queue *queue)
 {
     for (int count = 1; count <= RIPPLE_SOURCES_MAX; count += 3) {
-        struct ripple ripple = {
-            random_below(1000), 0.2 + random_below(50) / 10.0, .source_count = count
-        };
+        struct ripple ripple = { random_below(1000), 0.2 + random_below(50) / 10.0,
+                                 .source_count = count };
         for (int i = 0; i < 2 * count; i++)
             ripple.sources[i / 2][i % 2] = random_below(3001) / 1000.0 - 1;
         draw_and_compare(queue, &ripple, 131, 75);

@@ -88,7 +88,8 @@ static int surface_value_count(struct size size)
 
 static struct surface_rows rows_of(const struct array *array, struct size size, bool on_host)
 {
-    return (struct surface_rows){ address_of(array, on_host), size.width, { 1, 0.25F }, { 1, 0.25F } };
+    return (
+        struct surface_rows){ address_of(array, on_host), size.width, { 1, 0.25F }, { 1, 0.25F } };
 }
 
 /* The slopes are wild, so that rays from far apart meet. A race would lose some of their light. */
@@ -96,11 +97,18 @@ static void caustics_keep_all_the_light(struct queue *queue)
 {
     enum { REACH = 5, MARGIN = REACH + 2 };
     for (const struct size *size = sizes; size < sizes + COUNT_OF(sizes); size++) {
-        int stride = size->width / 2 + 2 * MARGIN, texels = stride * (size->height / 2 + 2 * MARGIN);
+        int stride = size->width / 2 + 2 * MARGIN,
+            texels = stride * (size->height / 2 + 2 * MARGIN);
         struct array arrays[] = { array_of(queue, surface_value_count(*size), -1, 1),
                                   array_of(queue, texels, 0, 0) };
         struct caustic_rays_pass pass = {
-            rows_of(&arrays[0], *size, false), address_of(&arrays[1], false), stride, REACH, 0.5F, 9, REACH,
+            rows_of(&arrays[0], *size, false),
+            address_of(&arrays[1], false),
+            stride,
+            REACH,
+            0.5F,
+            9,
+            REACH,
         };
         KERNEL_RUN(caustic_rays, queue, &pass, size->width, size->height);
         pass.surface = rows_of(&arrays[0], *size, true);
@@ -109,7 +117,8 @@ static void caustics_keep_all_the_light(struct queue *queue)
             caustic_rays_cell(&pass, i % size->width, i / size->width);
 
         uint32_t *got = fetch(queue, &arrays[1]);
-        int64_t missing = (int64_t)size->width * size->height * CAUSTIC_RAY_STEPS * CAUSTIC_RAY_STEPS;
+        int64_t missing =
+            (int64_t)size->width * size->height * CAUSTIC_RAY_STEPS * CAUSTIC_RAY_STEPS;
         for (int i = 0; i < texels; i++) {
             missing -= got[i];
             EXPECT(abs((int)got[i] - (int)pass.sums[i]) <= 2 * CAUSTIC_RAY_STEPS,
@@ -146,7 +155,8 @@ static void water_pictures(struct queue *queue)
     for (int variant = 0; variant < 6; variant++) {
         struct size size = variant % 2 ? (struct size){ 517, 9 } : (struct size){ 33, 70 };
         struct array arrays[] = {
-            array_of(queue, surface_value_count(size), -0.5F, 0.5F), array_of(queue, 256, 0.1F, 1),
+            array_of(queue, surface_value_count(size), -0.5F, 0.5F),
+            array_of(queue, 256, 0.1F, 1),
             array_of(queue, COLORMAP_SIZE, 0.3F, 0.3F),
             array_of(queue, size.width * size.height, -1, 1),
         };

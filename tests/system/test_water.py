@@ -15,7 +15,18 @@ from PIL.PngImagePlugin import PngInfo
 from rig import eventually
 from scene import Scene, png, stroke, tap
 
-TANKS = "pool open single-slit double-slit grating lens mirror ellipse refraction doppler".split()
+TANKS = [
+    "pool",
+    "open",
+    "single-slit",
+    "double-slit",
+    "grating",
+    "lens",
+    "mirror",
+    "ellipse",
+    "refraction",
+    "doppler",
+]
 GOLD = (242, 169, 0)
 
 
@@ -121,7 +132,9 @@ def test_a_logo_is_the_same_however_its_background_was_saved(image):
 
 def test_a_picture_of_sixteen_bits_keeps_its_levels():
     image = logo("RGB", "white")
-    deep, usual = (frame_of("water", floor=png(each)) for each in (sixteen_bits(image), image.convert("L")))
+    deep, usual = (
+        frame_of("water", floor=png(each)) for each in (sixteen_bits(image), image.convert("L"))
+    )
     assert abs(deep - usual).max() <= 2
 
 

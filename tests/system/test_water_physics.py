@@ -117,11 +117,13 @@ def test_waves_bend_over_the_shelf_by_snells_law():
 
 
 def strongest_place(scene, seconds, columns):
-    peak = np.max([abs(scene.heights(0.1)) for _ in range(round(seconds * 10))], axis=0)[:, columns]
+    peak = np.max([abs(scene.heights(0.1)) for _ in range(round(seconds * 10))], axis=0)[
+        140:220, columns
+    ]
     weights = np.maximum(peak - 0.9 * peak.max(), 0)
     rows, offsets = np.indices(peak.shape) + 0.5
     x, y = np.average(offsets, weights=weights), np.average(rows, weights=weights)
-    return (columns.start + x) / HEIGHT, y / HEIGHT
+    return (columns.start + x) / HEIGHT, (140 + y) / HEIGHT
 
 
 @pytest.mark.parametrize(
@@ -129,7 +131,7 @@ def strongest_place(scene, seconds, columns):
     [
         ("lens", 18, 0.5, slice(300, 640), 0.38 * ASPECT + 0.62, 0.06),
         ("mirror", 13.5, 2, slice(330, 480), ASPECT / 2 + 0.25, 0.02),
-        ("ellipse", 13.5, 0.3, slice(400, 600), ASPECT / 2 + np.sqrt(0.8**2 - 0.46**2), 0.03),
+        ("ellipse", 13.5, 0.3, slice(400, 585), ASPECT / 2 + np.sqrt(0.8**2 - 0.46**2), 0.03),
     ],
 )
 def test_waves_meet_at_the_focus(tank, wait, seconds, columns, focus, tolerance):

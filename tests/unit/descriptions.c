@@ -87,7 +87,8 @@ static void expect_same_file_use(const struct param *table)
 {
     for (const struct param *param = table; param && param->name; param++)
         if (param_type_info(param)->file != stream_key_file(param->name).use ||
- type_file_handling(param_type_info(param)).is_image != stream_key_file(param->name).is_image)
+            type_file_handling(param_type_info(param)).is_image !=
+                stream_key_file(param->name).is_image)
             fail_msg("%s is a file in one scene and not in another; rename one", param->name);
 }
 

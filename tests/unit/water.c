@@ -1,5 +1,5 @@
-/* What the water does that its frames are too coarse to show: how little the edges reflect, and that
- * it stays bounded and level. $SHIMMER_TEST_BACKEND chooses the back end. */
+/* What the water does that its frames are too coarse to show: how little the edges reflect, and
+ * that it stays bounded and level. $SHIMMER_TEST_BACKEND chooses the back end. */
 #include <stdlib.h>
 
 #include "common/names.h"
@@ -67,13 +67,16 @@ static void advance(struct simulation *simulation, double seconds)
         simulation_advance(simulation, queue, 0.1);
 }
 
-/* A burst goes out from a source, in water with no damping of its own. Once it has had time to reach
- * the farthest corner, whatever is left has come back. Near a corner, it meets the edges at a
+/* A burst goes out from a source, in water with no damping of its own. Once it has had time to
+ * reach the farthest corner, whatever is left has come back. Near a corner, it meets the edges at a
  * grazing angle, which is the hardest case. */
 static void absorbing_edges_return_under_a_hundredth_of_the_energy(UNUSED void **state)
 {
     static const double cases[][3] = {
-        { USUAL_WAVELENGTH, 0.5, 0.5 }, { USUAL_WAVELENGTH, 0.1, 0.1 }, { 0.2, 0.5, 0.5 }, { 0.5, 0.3, 0.2 },
+        { USUAL_WAVELENGTH, 0.5, 0.5 },
+        { USUAL_WAVELENGTH, 0.1, 0.1 },
+        { 0.2, 0.5, 0.5 },
+        { 0.5, 0.3, 0.2 },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         double wavelength = cases[i][0], x = cases[i][1], y = cases[i][2];
@@ -95,8 +98,8 @@ static void absorbing_edges_return_under_a_hundredth_of_the_energy(UNUSED void *
     }
 }
 
-/* A small closed tank has the least damping of any, and gets all the input that there can be, a year
- * into its clock. */
+/* A small closed tank has the least damping of any, and gets all the input that there can be, a
+ * year into its clock. */
 static void the_worst_input_stays_bounded_and_leaves_the_water_flat(UNUSED void **state)
 {
     struct wave_layout layout = { 1, 60, 4, 68, 68 };
@@ -133,7 +136,9 @@ static void drops_and_touches_add_no_volume(UNUSED void **state)
     struct simulation simulation = { 0 };
     assert_true(simulation_init(&simulation, queue, &layout, &(struct medium){ 0 },
                                 &(struct wave_makers){ .wavelength = USUAL_WAVELENGTH }));
-    struct touches touches = { .count = 2, { { 0.5, 0.5, 0.5, 0.5, .landed = true }, { 0.45, 0.5, 0.55, 0.53, .landed = false } } };
+    struct touches touches = { .count = 2,
+                               { { 0.5, 0.5, 0.5, 0.5, .landed = true },
+                                 { 0.45, 0.5, 0.55, 0.53, .landed = false } } };
     simulation_touch(&simulation, queue, &touches);
     advance(&simulation, 2.5);
     struct totals totals = totals_of(&simulation.grid);

@@ -14,7 +14,8 @@ PORTABLE void sample_floor(const struct water_pass *pass, const struct floor_ima
     float right[RUN], down[RUN];
 #pragma omp simd
     for (int i = 0; i < length; i++) {
-        struct floor_taps taps = water_refract(pass, image, lit_run_point(run, i), run->left + i, run->y);
+        struct floor_taps taps =
+            water_refract(pass, image, lit_run_point(run, i), run->left + i, run->y);
         places[i] = taps.at;
         right[i] = taps.right;
         down[i] = taps.down;
@@ -40,10 +41,12 @@ static void find_light_below(const struct water_pass *pass, struct lit_run *rest
         sample_floor(pass, &pass->floor, floor_colour, run, &floor);
     const struct lights *colours = pass->floor.texels ? &floor : &run->flat;
     for (int i = 0; i < run->length; i++)
-        lights_store(&run->below, i, water_below(pass, lights_at(colours, i), lights_at(&run->below, i)));
+        lights_store(&run->below, i,
+                     water_below(pass, lights_at(colours, i), lights_at(&run->below, i)));
 }
 
-static void draw_run(const struct water_pass *restrict pass, struct lit_run *restrict run, uint32_t *restrict pixels)
+static void draw_run(const struct water_pass *restrict pass, struct lit_run *restrict run,
+                     uint32_t *restrict pixels)
 {
     int length = run->length;
     ISA_NAME(lit_run_sample)(run, &pass->surface);
