@@ -23,6 +23,11 @@ struct point {
     double re, im;
 };
 
+/* Takes re, im to xx re + xy im, yx re + yy im. */
+struct matrix {
+    double xx, xy, yx, yy;
+};
+
 struct rectangle {
     int x, y, width, height;
 };

@@ -354,7 +354,10 @@ struct fractal {
 
     int width, height;
     struct point center;
-    struct point pitch;         /* the size of one pixel */
+    struct point pitch; /* the size of one pixel */
+    /* Turns, flips or stretches the view. It is applied to each sample's offset from the middle, in
+     * pixels with y upwards, before the pitch is. All zeros leave the view as it is. */
+    struct matrix transform;
     const struct point *points; /* if not NULL, one row of these is taken in place of a grid */
 
     enum precision precision;

@@ -99,8 +99,11 @@ struct escape_pass escape_pass_for(const struct fractal *fractal, const struct c
 {
     bool mandelbrot = fractal->power == 2 && !fractal->fold && !fractal->conjugate &&
                       !fractal->julia && fractal->c_scale.re == 1 && fractal->c_scale.im == 1;
+    struct fractal view = *fractal;
+    if (view.transform.xx == 0 && view.transform.xy == 0)
+        view.transform = (struct matrix){ 1, 0, 0, 1 };
     return (struct escape_pass){
-        .fractal = *fractal,
+        .fractal = view,
         .map = map_of(fractal),
         .limit = fractal->radius * fractal->radius,
         .never_returns = never_returns(fractal),
@@ -146,7 +149,9 @@ static bool prepare_deep(struct escape *escape)
     escape->pass.tables =
         (struct deep_tables){ buffer_address(&fractal->orbit->points), last, blas };
     double farthest =
-        hypot(fractal->width * fractal->pitch.re, fractal->height * fractal->pitch.im) / 2;
+        hypot(fractal->width * fractal->pitch.re, fractal->height * fractal->pitch.im) / 2 *
+        hypot(hypot(fractal->transform.xx, fractal->transform.xy),
+              hypot(fractal->transform.yx, fractal->transform.yy));
     escape->blas = (struct bla_pass){
         .tables = escape->pass.tables,
         .farthest = scaled_real(farthest, fractal->pitch_exponent),

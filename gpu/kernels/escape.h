@@ -111,7 +111,9 @@ PORTABLE struct point sample_offset(const struct escape_pass *pass, uint32_t sam
     }
     uint32_t at = pass->first_pixel + sample;
     uint32_t y = at / (uint32_t)fractal->width, x = at - y * (uint32_t)fractal->width;
-    return point_at(within.re + x, within.im - y);
+    struct point offset = point_at(within.re + x, within.im - y);
+    const struct matrix *m = &fractal->transform;
+    return point_at(m->xx * offset.re + m->xy * offset.im, m->yx * offset.re + m->yy * offset.im);
 }
 
 /* These two convert between sRGB's levels, from 0 to 1, and linear light. */

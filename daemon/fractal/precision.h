@@ -1,0 +1,12 @@
+/* Which precision a view is computed in. */
+#pragma once
+
+#include "daemon/fractal/fractal_request.h"
+
+/* The precision that was asked for or, for "auto", the cheapest that shows the view. */
+enum precision precision_choose(const struct fractal_request *request,
+                                const struct fractal *fractal, bool may_be_single);
+
+/* Refuses a view that its precision cannot show. */
+int precision_check(const struct fractal_request *request, const struct fractal *fractal,
+                    struct error *err);
