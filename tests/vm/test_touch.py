@@ -1,4 +1,4 @@
-"""Touch screens and mice that are made with uinput, under the unit's sandbox and under Xorg."""
+"""Touch under the units' sandboxes and under Xorg, from devices that are made with uinput."""
 
 import io
 import re
@@ -175,3 +175,24 @@ def test_a_window_under_xorg_gets_each_finger_once(guest):
     hold(guest, panel, 3)
     panel.send(lift(0), lift(1), lift(2))
     await_fingers(guest, 0)
+
+
+def test_a_page_touches_through_the_web_units_sandbox(guest):
+    message = b"touch 1 0.253 0.755"
+    frame = bytes([0x81, 0x80 | len(message), 0, 0, 0, 0]) + message
+    head = "GET /touch/wide HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
+    head += "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: key\r\n\r\n"
+    guest.write(
+        "/run/page.py",
+        "import socket\nserver = socket.create_connection(('127.0.0.1', 8080))\n"
+        f"server.send({head.encode()!r})\nserver.recv(999)\nserver.send({frame!r})",
+    )
+    options = "/run/systemd/system/shimmer-web.service.d"
+    guest.run(f"mkdir {options}")
+    guest.write(f"{options}/touch.conf", "[Service]\nEnvironment=OPTIONS=--touch")
+    try:
+        guest.run("systemctl daemon-reload; systemctl start shimmerd shimmer-web")
+        eventually(lambda: guest.attempt("python3 /run/page.py")[0] == 0)
+        await_only_mark(guest, "wide", 40, 90)
+    finally:
+        guest.run(f"rm -r {options}; systemctl daemon-reload")
