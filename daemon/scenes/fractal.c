@@ -3,8 +3,8 @@
  * counts doublings. On a stream that takes touches, a navigator lets visitors take over. */
 #include <math.h>
 
-#include "daemon/fractal/keyframe_queue.h"
-#include "daemon/fractal/navigator.h"
+#include "daemon/fractal/zoom/keyframe_queue.h"
+#include "daemon/fractal/zoom/navigator.h"
 #include "daemon/scenes/scene.h"
 
 #define RESERVE_KEYS 1.2 /* with fewer key frames in hand, the zoom slows down */

@@ -1,8 +1,8 @@
 /* Exact views, and how touches move them. */
 #include <math.h>
 
-#include "daemon/fractal/camera.h"
-#include "daemon/fractal/live_julia.h"
+#include "daemon/fractal/zoom/camera.h"
+#include "daemon/fractal/zoom/live_julia.h"
 #include "tests/unit/unit.h"
 
 #define FRAME_SECONDS (1 / 60.0)

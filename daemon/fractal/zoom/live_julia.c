@@ -1,4 +1,4 @@
-#include "daemon/fractal/live_julia.h"
+#include "daemon/fractal/zoom/live_julia.h"
 
 #include <math.h>
 

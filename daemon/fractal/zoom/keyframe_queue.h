@@ -5,7 +5,7 @@
  * wait for the rendering thread, which has the lowest priority. */
 #pragma once
 
-#include "daemon/fractal/keyframe_renderer.h"
+#include "daemon/fractal/zoom/keyframe_renderer.h"
 
 struct keyframe_queue;
 

@@ -1,4 +1,4 @@
-#include "daemon/fractal/keyframe_queue.h"
+#include "daemon/fractal/zoom/keyframe_queue.h"
 
 #include <stdatomic.h>
 

@@ -7,7 +7,7 @@
  * wait. Textures are allocated by the rendering thread, when they are first needed. */
 #pragma once
 
-#include "daemon/fractal/keyframe_renderer.h"
+#include "daemon/fractal/zoom/keyframe_renderer.h"
 
 struct view_cache;
 

@@ -1,4 +1,4 @@
-#include "daemon/fractal/view.h"
+#include "daemon/fractal/zoom/view.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "daemon/fractal/inertia.h"
+#include "daemon/fractal/zoom/inertia.h"
 
 #include <math.h>
 

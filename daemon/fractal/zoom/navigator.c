@@ -1,8 +1,8 @@
-#include "daemon/fractal/navigator.h"
+#include "daemon/fractal/zoom/navigator.h"
 
 #include <math.h>
 
-#include "daemon/fractal/view_cache.h"
+#include "daemon/fractal/zoom/view_cache.h"
 #include "daemon/render/flash_guard.h"
 
 /* The way back takes the same time from any depth. */

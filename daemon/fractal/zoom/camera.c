@@ -1,4 +1,4 @@
-#include "daemon/fractal/camera.h"
+#include "daemon/fractal/zoom/camera.h"
 
 #include <math.h>
 

@@ -5,8 +5,8 @@
  * The manager creates and destroys a navigator. The other functions are for the frame thread. */
 #pragma once
 
-#include "daemon/fractal/keyframe_renderer.h"
-#include "daemon/fractal/live_julia.h"
+#include "daemon/fractal/zoom/keyframe_renderer.h"
+#include "daemon/fractal/zoom/live_julia.h"
 #include "daemon/scenes/scene.h"
 
 /* What a tour shows: one key frame, and the next fading in over it. */

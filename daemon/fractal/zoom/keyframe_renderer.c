@@ -1,4 +1,4 @@
-#include "daemon/fractal/keyframe_renderer.h"
+#include "daemon/fractal/zoom/keyframe_renderer.h"
 
 #include <math.h>
 

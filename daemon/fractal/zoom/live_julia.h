@@ -3,7 +3,7 @@
  * c along that edge and a little way across it, and may zoom about the middle. */
 #pragma once
 
-#include "daemon/fractal/inertia.h"
+#include "daemon/fractal/zoom/inertia.h"
 #include "gpu/backend.h"
 
 /* How far a visitor has taken the set from where the tour has it. All zeros if not at all. */

@@ -1,8 +1,8 @@
 /* The ways in which a view moves: with a visitor's hand, and back to where a tour was. */
 #pragma once
 
-#include "daemon/fractal/inertia.h"
-#include "daemon/fractal/view.h"
+#include "daemon/fractal/zoom/inertia.h"
+#include "daemon/fractal/zoom/view.h"
 
 /* How far a visitor may go. A view that is already past a limit stays, but goes no further. */
 struct camera_limits {

@@ -3,9 +3,9 @@
  * place, for a visitor who has left the zoom. One thread uses a renderer. */
 #pragma once
 
-#include "daemon/fractal/camera.h"
 #include "daemon/fractal/reference_orbit.h"
 #include "daemon/fractal/tour.h"
+#include "daemon/fractal/zoom/camera.h"
 
 /* A view of a place, with what it takes to move on from there. */
 struct viewpoint {

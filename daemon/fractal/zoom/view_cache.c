@@ -1,4 +1,4 @@
-#include "daemon/fractal/view_cache.h"
+#include "daemon/fractal/zoom/view_cache.h"
 
 #include <math.h>
 #include <stdatomic.h>
