@@ -151,8 +151,10 @@ int invocation_fill_parameters(struct invocation *invocation, struct error *err)
         const struct param *param = params_find(command_fields(invocation->command), field);
         struct file_handling file =
             type_file_handling(param ? param_type_info(param) : &text_type_info);
-        if (request_set(request, request->parameters, field, file, json_string_value(text), err) <
-            0)
+        const char *value = json_string_value(text);
+        if (!*value && param && param_type_info(param) == &switch_type_info)
+            value = "true";
+        if (request_set(request, request->parameters, field, file, value, err) < 0)
             return -EIO;
     }
     return 0;

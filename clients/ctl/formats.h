@@ -15,3 +15,10 @@ bool write_npy(FILE *file, const struct grid *grid, json_t *reply);
 
 /* Cells, with the rule, edges and generation that the reply gives. */
 bool write_rle(FILE *file, const struct grid *grid, json_t *reply);
+
+/* The view of the reply's "request", which has the fields of the method Fractal, with center and
+ * span. There need be no grid. */
+bool write_kfr(FILE *file, const struct grid *grid, json_t *reply);
+
+/* Fails if a .kfr file cannot express the formula of such a request. */
+int check_kfr(const json_t *request, struct error *err);

@@ -4,6 +4,7 @@
 #include "clients/ctl/commands.h"
 #include "clients/ctl/fields.h"
 #include "clients/ctl/preview.h"
+#include "common/cli.h"
 
 static bool has(const struct request *request, const char *field)
 {
@@ -24,9 +25,14 @@ static bool lists_values(const struct request *request)
 static int prepare_fractal(struct request *request, struct error *err)
 {
     json_t *parameters = request->parameters;
-    if (request->output.format)
+    enum format format = request->output.format;
+    if (format == FORMAT_KFR && (has(request, "show") || has(request, "points")))
+        cli_refuse("a .kfr file records only a view; leave out --show and --points");
+    if (format)
         set_text(parameters, "output",
-                 request->output.format == FORMAT_NPY ? "numbers" : "picture");
+                 format == FORMAT_NPY   ? "numbers"
+                 : format == FORMAT_KFR ? "location"
+                                        : "picture");
     if (!draws_in_terminal(request))
         return 0;
 
@@ -75,7 +81,7 @@ const struct command fractal_command = {
     "Fractal",
     "compute a fractal; with neither -o nor --show, draw it in the terminal",
     { "kind" },
-    .formats = FORMAT_PNG | FORMAT_NPY,
+    .formats = FORMAT_PNG | FORMAT_NPY | FORMAT_KFR,
     .is_job = true,
     .prepare = prepare_fractal,
     .print = print_fractal,

@@ -18,6 +18,7 @@ static const struct {
 } formats[] = {
     { FORMAT_PNG, ".png", write_png },
     { FORMAT_NPY, ".npy", write_npy },
+    { FORMAT_KFR, ".kfr", write_kfr },
     { FORMAT_RLE, ".rle", write_rle },
 };
 
@@ -102,6 +103,8 @@ static bool write_and_sync(FILE *file, const struct output *output, const struct
 int output_write(const struct output *output, const struct grid *grid, json_t *reply,
                  struct error *err)
 {
+    if (output->format == FORMAT_KFR && check_kfr(json_object_get(reply, "request"), err) < 0)
+        return -EINVAL;
     remove_temporary_on_signals();
     int fd = mkstemp(temporary_path);
     if (fd < 0)

@@ -4,7 +4,11 @@
 #include "common/params/types.h"
 #include "common/schema/formulas.h"
 
-enum { FRACTAL_FIELD_SIDE_MAX = 32768, FRACTAL_FIELD_SAMPLES_MAX = 16 };
+enum {
+    FRACTAL_FIELD_SIDE_MAX = 32768,
+    FRACTAL_FIELD_SAMPLES_MAX = 16,
+    FRACTAL_FIELD_STRETCH_MAX = 24,
+};
 
 /* clang-format off */
 
@@ -18,6 +22,15 @@ enum { FRACTAL_FIELD_SIDE_MAX = 32768, FRACTAL_FIELD_SAMPLES_MAX = 16 };
       .default_help = "the whole set", .placeholder = "HEIGHT" },                                \
     { PARAM(owner, corners, corners), NULL,                                                      \
       "the view's lower-left and upper-right corners, in place of center and span", -1e6, 1e6 }, \
+    { PARAM(owner, rotate, real), "0", "the angle by which the set is turned anticlockwise",     \
+      -1e6, 1e6, .placeholder = "DEGREES" },                                                     \
+    { PARAM(owner, stretch, real), "0",                                                          \
+      "the view takes in 2^N times more along stretch_angle, and as much less across it",        \
+      -FRACTAL_FIELD_STRETCH_MAX, FRACTAL_FIELD_STRETCH_MAX, .placeholder = "N" },               \
+    { PARAM(owner, stretch_angle, real), "0", "the direction of the stretch",                    \
+      -1e6, 1e6, .placeholder = "DEGREES" },                                                     \
+    { PARAM(owner, flip, switch), "false", "whether the picture is mirrored top to bottom",      \
+      .flag = PARAM_FLAG_OPTIONAL },                                                             \
     { PARAM_UNREAD("location", file),                                                            \
       .help = "a .kfr file, or a PNG of Shimmer's, to take the view from" },                     \
     { PARAM(owner, points, points), NULL,                                                        \
@@ -44,7 +57,7 @@ enum { FRACTAL_FIELD_SIDE_MAX = 32768, FRACTAL_FIELD_SAMPLES_MAX = 16 };
 
 #define FRACTAL_JOB_FIELDS(owner)                                                                \
     { PARAM(owner, output, choice), NULL, "the form of the result",                              \
-      CHOICES("picture", "numbers"), .default_help = "a picture, or numbers for points",         \
-      .flag = PARAM_FLAG_NONE }
+      CHOICES("picture", "numbers", "location"),                                                 \
+      .default_help = "a picture, or numbers for points", .flag = PARAM_FLAG_NONE }
 
 /* clang-format on */

@@ -8,12 +8,17 @@
 #include "daemon/fractal/points.h"
 #include "daemon/fractal/precision.h"
 
+#define STRETCH_NEGLIGIBLE 1e-12 /* what rounding alone can leave */
+
 const struct param fractal_request_params[] = {
     FRACTAL_VIEW_FIELDS(struct fractal_request),
     { 0 },
 };
 
 _Static_assert(FRACTAL_FIELD_SAMPLES_MAX - FRACTAL_SAMPLES_MAX <= 0, "the back ends take so many");
+
+/* The keys that corners take the place of. */
+static const char *const view_keys[] = { "center", "span", "rotate", "stretch", "stretch_angle" };
 
 static bool has(const struct fractal_request *request, const char *key)
 {
@@ -49,10 +54,8 @@ static int merge_keys(struct fractal_request *request, const json_t *given, stru
             error_blame(err, "location");
             return r;
         }
-        if (params_has(given, "corners")) {
-            json_object_del(request->given, "center");
-            json_object_del(request->given, "span");
-        }
+        for (size_t i = 0; params_has(given, "corners") && i < COUNT_OF(view_keys); i++)
+            json_object_del(request->given, view_keys[i]);
     } else {
         request->given = json_object();
     }
@@ -65,7 +68,9 @@ static int merge_keys(struct fractal_request *request, const json_t *given, stru
 
 static int check_combination(const struct fractal_request *request, struct error *err)
 {
-    static const char *const grid_keys[] = { "location", "center", "span", "corners", "size" };
+    static const char *const grid_keys[] = { "location", "center",        "span",
+                                             "corners",  "size",          "rotate",
+                                             "stretch",  "stretch_angle", "flip" };
     if (!request->formula->any_power && request->power != request->formula->power)
         return REFUSE(err, "power",
                       "%s has a power of %g; multibrot, multicorn and julia take others",
@@ -76,6 +81,8 @@ static int check_combination(const struct fractal_request *request, struct error
         return REFUSE(err, "c_scale", "julia adds c, not the pixel's point; leave it out");
     if (has(request, "corners") && (has(request, "center") || has(request, "span")))
         return REFUSE(err, "corners", "they fix the view, so leave out center and span");
+    if (has(request, "corners") && (request->rotate != 0 || request->stretch != 0))
+        return REFUSE(err, "corners", "they fix the view, so leave out rotate and stretch");
     for (size_t i = 0; has(request, "points") && i < COUNT_OF(grid_keys); i++)
         if (has(request, grid_keys[i]))
             return REFUSE(err, grid_keys[i], "points take the place of a grid, so leave it out");
@@ -122,6 +129,48 @@ void fractal_request_forget_corners(struct fractal_request *request)
     json_object_del(request->given, "corners");
 }
 
+void fractal_request_convert_corners(struct fractal_request *request)
+{
+    if (!has(request, "corners"))
+        return;
+    const struct corners *corners = &request->corners;
+    double wider = corners->width.mantissa / request->size.width /
+                   (corners->height.mantissa / request->size.height);
+    double stretch = (log2(wider) + corners->width.exponent - corners->height.exponent) / 2;
+    if (fabs(stretch) > STRETCH_NEGLIGIBLE) {
+        request->stretch = stretch;
+        request->stretch_angle = 0;
+        request->span.mantissa *= exp2(stretch);
+    }
+    fractal_request_forget_corners(request);
+}
+
+/* Anticlockwise, and exact at multiples of a right angle. */
+static struct matrix rotation(double degrees)
+{
+    double rest = remainder(degrees, 90);
+    double cosine = cos(rest * M_PI / 180), sine = sin(rest * M_PI / 180);
+    struct matrix m = { cosine, -sine, sine, cosine };
+    for (long quarters = lround((degrees - rest) / 90) & 3; quarters > 0; quarters--)
+        m = (struct matrix){ -m.yx, -m.yy, m.xx, m.xy };
+    return m;
+}
+
+static struct matrix product(struct matrix a, struct matrix b)
+{
+    return (struct matrix){ a.xx * b.xx + a.xy * b.yx, a.xx * b.xy + a.xy * b.yy,
+                            a.yx * b.xx + a.yy * b.yx, a.yx * b.xy + a.yy * b.yy };
+}
+
+struct matrix fractal_request_transform(const struct fractal_request *request)
+{
+    double angle = request->stretch != 0 ? request->stretch_angle : 0;
+    struct matrix stretch = { exp2(request->stretch), 0, 0, exp2(-request->stretch) };
+    struct matrix flip = { 1, 0, 0, request->flip ? -1 : 1 };
+    return product(product(rotation(angle - request->rotate), stretch),
+                   product(rotation(-angle), flip));
+}
+
 double fractal_request_whole_span(const struct fractal_request *request)
 {
     return request->formula->span;
@@ -137,6 +186,7 @@ static void set_grid(const struct fractal_request *request, struct fractal *frac
     fractal->center = fractal_request_center(request)->rounded;
     fractal->pitch.re = fractal->pitch.im = request->span.mantissa / fractal->height;
     fractal->pitch_exponent = request->span.exponent;
+    fractal->transform = fractal_request_transform(request);
     if (has(request, "corners"))
         fractal->pitch.re = ldexp(corners->width.mantissa / fractal->width,
                                   corners->width.exponent - request->span.exponent);
@@ -192,6 +242,14 @@ json_t *fractal_request_describe(const struct fractal_request *request, uint32_t
         json_object_set_new(keys, "center", center_describe(&request->center));
         json_object_set_new(keys, "span", length_describe(request->span));
     }
+    if (request->rotate != 0)
+        json_object_set_new(keys, "rotate", param_number(request->rotate));
+    if (request->stretch != 0) {
+        json_object_set_new(keys, "stretch", param_number(request->stretch));
+        json_object_set_new(keys, "stretch_angle", param_number(request->stretch_angle));
+    }
+    if (request->flip)
+        json_object_set_new(keys, "flip", json_true());
     for (size_t i = 0; i < COUNT_OF(as_given); i++)
         if (has(request, as_given[i]))
             json_object_set_new(keys, as_given[i],

@@ -17,6 +17,8 @@ struct fractal_request {
     struct center center;
     struct length span;
     struct corners corners;
+    double rotate, stretch, stretch_angle;
+    bool flip;
     struct bytes points;
     struct size size;
     int64_t iterations; /* 0 if an iteration probe is to choose them */
@@ -38,6 +40,13 @@ const struct center *fractal_request_center(const struct fractal_request *reques
 
 /* Replaces the corners by their centre and height, so that pixels are square at any size. */
 void fractal_request_forget_corners(struct fractal_request *request);
+
+/* Likewise, but stretches the view so that it shows the same at the request's size. */
+void fractal_request_convert_corners(struct fractal_request *request);
+
+/* Maps an offset in the picture, with y upwards, to an offset in the plane. It is the request's
+ * rotation, stretch and flip, and its determinant is 1 or -1. */
+struct matrix fractal_request_transform(const struct fractal_request *request);
 
 /* The span that shows the whole set of the request's formula. */
 double fractal_request_whole_span(const struct fractal_request *request);

@@ -13,7 +13,7 @@
 
 #define REFERENCE_ORBIT_SHARE 0.1 /* of a deep view's progress */
 
-enum output { OUTPUT_PICTURE, OUTPUT_NUMBERS };
+enum output { OUTPUT_PICTURE, OUTPUT_NUMBERS, OUTPUT_LOCATION };
 
 struct fractal_work {
     int output;
@@ -62,8 +62,10 @@ static int fractal_validate(void *context, const struct job_env *env, size_t *me
         return r;
     if (work->request.points.size && !params_has(given, "output"))
         work->output = OUTPUT_NUMBERS;
-    bool picture = work->output == OUTPUT_PICTURE;
-    if (env->screen.width && !picture)
+    if (work->output == OUTPUT_LOCATION)
+        fractal_request_convert_corners(&work->request);
+    bool picture = work->output != OUTPUT_NUMBERS;
+    if (env->screen.width && work->output != OUTPUT_PICTURE)
         return REFUSE(err, "show", "a stream shows a picture, not numbers; ask for each in turn");
     if (env->screen.width && !params_has(given, "size"))
         work->request.size = env->screen;
@@ -78,7 +80,8 @@ static int fractal_validate(void *context, const struct job_env *env, size_t *me
     struct fractal largest = work->fractal;
     largest.iterations = iteration_probe_ceiling(&largest);
     work->result = env->result;
-    shape_result(work, &largest);
+    if (work->output != OUTPUT_LOCATION)
+        shape_result(work, &largest);
     *memory_bytes = escape_memory_bytes(env->backend, &largest);
     return 0;
 }
@@ -133,6 +136,10 @@ static double fractal_advance(void *context)
     struct fractal_work *work = context;
     if (!work->probe.done)
         return iteration_probe_advance(&work->probe) ? 0 : -1;
+    if (work->output == OUTPUT_LOCATION) {
+        work->fractal.iterations = work->probe.iterations;
+        return 1;
+    }
     if (!work->escape) {
         double guided =
             work->reference ? reference_orbit_advance(work->reference, work->probe.iterations) : 1;
@@ -143,6 +150,15 @@ static double fractal_advance(void *context)
     }
     double left = 1 - escape_advance(work->escape);
     return 1 - left * (work->reference ? 1 - REFERENCE_ORBIT_SHARE : 1);
+}
+
+static struct job_status fractal_status(const void *context)
+{
+    const struct fractal_work *work = context;
+    const char *stage = !work->probe.done ? "choosing the limit"
+                        : !work->escape   ? "reference orbit"
+                                          : "pixels";
+    return (struct job_status){ stage, work->probe.iterations };
 }
 
 static json_t *fractal_report(const void *context)
@@ -180,6 +196,7 @@ const struct job_kind fractal_job = {
     .validate = fractal_validate,
     .start = fractal_start,
     .advance = fractal_advance,
+    .status = fractal_status,
     .report = fractal_report,
     .finish = fractal_finish,
 };

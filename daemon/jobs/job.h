@@ -8,14 +8,26 @@
 #include "daemon/base/work_queue.h"
 #include "daemon/scenes/scene.h"
 
-/* What a kind of job is given to work with. */
+/* What a running job is doing, for those who wait for it. */
+struct job_status {
+    const char *stage;  /* a string literal such as "reference orbit", or NULL */
+    int64_t iterations; /* the iteration limit, or the one being tried; 0 if there is none */
+};
+
+/* What a kind of job is given to work with. start() may keep a copy for advance() to use. */
 struct job_env {
     const json_t *given; /* the call's parameters */
     struct size screen;  /* of the stream that will show the result; 0 x 0 if none will */
     struct queue *queue;
     const struct backend *backend;
     struct result_buffer *result;
+    struct job *job;
 };
+
+/* Reserves more memory than validate() asked for, until the job ends. Call it from start() or
+ * advance(), before allocating. If the budget refuses, this returns a negative errno; the caller
+ * then fails as if memory had run out, and the job ends with the budget's message. */
+int job_reserve(const struct job_env *env, size_t more_bytes);
 
 /* `work` is the kind's own structure. It starts as zeros, and the parameters are then read into it.
  * All these functions run on the job queue's thread. */
@@ -40,6 +52,8 @@ struct job_kind {
     /* Does one slice. Returns the progress, which is 1 only at the end, or a negative number if
      * memory has run out. */
     double (*advance)(void *work);
+    /* May be NULL. Called after each turn of slices. */
+    struct job_status (*status)(const void *work);
     /* Returns a new object with the reply's own fields. */
     json_t *(*report)(const void *work);
     /* Frees what the work owns, whether or not it started. */
@@ -59,6 +73,8 @@ struct job {
 
     /* Atomic, for the event loop to watch and set. */
     double progress;
+    struct job_status status; /* each member on its own */
+    int64_t expected_end_ns;  /* 0 while there is no estimate */
     bool started, cancelled;
 
     /* If a stream is to show the result, it is left here, and not attached to the outcome. */
@@ -70,6 +86,9 @@ struct job {
     TAILQ_ENTRY(job) link;
     void *work;          /* NULL until there has been room to read the parameters */
     size_t needed_bytes; /* beyond what it holds: to start or, with no work, at least to parse */
+    int refusal;         /* from job_reserve() */
     int64_t start_ns;
+    int64_t stage_start_ns;
+    double stage_start_progress;
     int64_t blocked_ns; /* since when the end of running jobs could not make room for it; or 0 */
 };

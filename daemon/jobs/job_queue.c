@@ -14,17 +14,30 @@
  * refused. */
 #define BLOCKED_NS_MAX (2 * NS_PER_S)
 
+#define ESTIMATE_AFTER_NS (200 * NS_PER_MS) /* a shorter sample says little about the pace */
+
 /* What the functions of one turn return, unless the job has failed. */
 enum { JOB_ENDED, JOB_GOES_ON, JOB_WAITS };
 
 static struct job_env env_of(struct job *job)
 {
-    return (struct job_env){ job->given, job->screen, job->queue->queue, job->queue->backend,
-                             &job->result };
+    return (struct job_env){ job->given,          job->screen,  job->queue->queue,
+                             job->queue->backend, &job->result, job };
+}
+
+int job_reserve(const struct job_env *env, size_t more_bytes)
+{
+    struct job *job = env->job;
+    struct reservation *memory = &job->outcome.memory;
+    job->refusal = reservation_resize_exactly(memory, memory->bytes + more_bytes, "the job",
+                                              &job->outcome.err);
+    return job->refusal;
 }
 
 static int refuse_for_memory(struct job *job)
 {
+    if (job->refusal < 0)
+        return job->refusal;
     return FAIL(&job->outcome.err, -ENOMEM,
                 "the job ran out of memory; ask for less, or try again later");
 }
@@ -163,6 +176,28 @@ static int admit(struct job *job)
 
 /* Running */
 
+/* The end is estimated from the pace of the present stage alone, since stages differ widely. */
+static void publish_progress(struct job *job, double progress)
+{
+    struct job_status status =
+        job->kind->status ? job->kind->status(job->work) : (struct job_status){ 0 };
+    int64_t now_ns = monotonic_ns(), end_ns = 0;
+    if (status.stage != job->status.stage || progress <= job->stage_start_progress ||
+        !job->stage_start_ns) {
+        job->stage_start_ns = now_ns;
+        job->stage_start_progress = progress;
+    }
+    if (now_ns - job->stage_start_ns >= ESTIMATE_AFTER_NS) {
+        double left_ns = (double)(now_ns - job->stage_start_ns) * (1 - progress) /
+                         (progress - job->stage_start_progress);
+        end_ns = now_ns + (int64_t)MIN(left_ns, (double)(INT64_MAX / 2));
+    }
+    __atomic_store(&job->progress, &progress, __ATOMIC_RELAXED);
+    __atomic_store_n(&job->status.stage, status.stage, __ATOMIC_RELAXED);
+    __atomic_store_n(&job->status.iterations, status.iterations, __ATOMIC_RELAXED);
+    __atomic_store_n(&job->expected_end_ns, end_ns, __ATOMIC_RELAXED);
+}
+
 static int advance(struct job *job)
 {
     int64_t deadline_ns = monotonic_ns() + TURN_NS;
@@ -172,7 +207,7 @@ static int advance(struct job *job)
     while (progress >= 0 && progress < 1 && monotonic_ns() < deadline_ns);
     if (progress < 0)
         return refuse_for_memory(job);
-    __atomic_store(&job->progress, &progress, __ATOMIC_RELAXED);
+    publish_progress(job, progress);
     if (progress < 1)
         return JOB_GOES_ON;
     if (backend_check_memory(job->queue->backend, &job->outcome.err) < 0)
