@@ -16,6 +16,7 @@ struct fractal_settings {
     struct tour_config tour;
     struct palette palette;
     double speed;
+    struct length start_span;
     bool touch; /* the stream's key */
 };
 
@@ -40,6 +41,8 @@ static const struct param params[] = {
       .help = "location files of the places to zoom into", .default_help = "ten built-in places" },
     { PARAM(struct fractal_settings, palette, palette), "gold", "the colours" },
     { PARAM(struct fractal_settings, speed, real), "0.5", "doublings a second", 0, 20 },
+    { PARAM(struct fractal_settings, start_span, length), NULL,
+      "the height of the view at which each zoom starts", 0, 1e6, .default_help = "the whole set" },
     { 0 },
 };
 
@@ -60,6 +63,11 @@ static size_t fractal_memory_bytes(const void *values, struct size size)
            (settings->touch ? navigator_memory_bytes(&settings->tour) : 0);
 }
 
+static double start_log2(const struct fractal_settings *settings)
+{
+    return settings->start_span.mantissa > 0 ? length_log2(settings->start_span) : INFINITY;
+}
+
 static bool is_same_tour(const struct tour_config *a, const struct tour_config *b)
 {
     return a->mode == b->mode &&
@@ -72,7 +80,8 @@ static int fractal_create(void *context, const void *values, const struct scene_
     struct fractal_state *state = context;
     const struct fractal_state *previous = env->previous;
     const struct fractal_settings *settings = values;
-    bool continues = previous && is_same_tour(&previous->settings->tour, &settings->tour);
+    bool continues = previous && is_same_tour(&previous->settings->tour, &settings->tour) &&
+                     start_log2(previous->settings) == start_log2(settings);
     *state = (struct fractal_state){
         .settings = settings,
         .colormap = colormap_create(env->queue),
@@ -90,7 +99,8 @@ static int fractal_create(void *context, const void *values, const struct scene_
     if (continues && size_equal(previous->settings->tour.size, env->size))
         return 0;
 
-    state->keyframes = keyframe_queue_create(env->backend, env->queue, &settings->tour);
+    state->keyframes =
+        keyframe_queue_create(env->backend, env->queue, &settings->tour, start_log2(settings));
     if (!state->keyframes)
         return FAIL_MEMORY(err);
     if (!continues)
@@ -137,8 +147,9 @@ static struct tour_picture tour_picture(const struct fractal_state *state)
         int index = progress > 0 ? i : 0;
         const struct texture *key = keyframe_queue_key(state->keyframes, index);
         picture.viewpoints[i] = keyframe_queue_viewpoint(state->keyframes, index);
-        picture.layers[i] = key ? (struct layer){ key, exp2(progress + 1 - i), progress }
-                                : (struct layer){ state->julia.texture, 1, progress };
+        picture.layers[i] =
+            key ? (struct layer){ key, exp2((progress + 1 - i) / KEYS_PER_DOUBLING), progress }
+                : (struct layer){ state->julia.texture, 1, progress };
     }
     return picture;
 }
@@ -155,8 +166,9 @@ static void advance_tour(struct fractal_state *state, const struct moment *momen
     double reserve = keyframe_queue_ready(state->keyframes) - 1 - state->progress;
     state->pace +=
         (MIN(reserve / RESERVE_KEYS, 1) - state->pace) * -expm1(-moment->elapsed / PACE_SECONDS);
-    double stride = MIN(state->pace * state->settings->speed * moment->elapsed, reserve / 2);
-    state->step += stride;
+    double keys_a_second = KEYS_PER_DOUBLING * state->pace * state->settings->speed;
+    double stride = MIN(keys_a_second * moment->elapsed, reserve / 2);
+    state->step += stride / KEYS_PER_DOUBLING;
     state->progress += stride;
     while (state->progress >= 1) {
         keyframe_queue_drop(state->keyframes);

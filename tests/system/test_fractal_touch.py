@@ -42,8 +42,8 @@ class Visit:
         eventually(lambda: self.step() > step)
         self.set("speed=0")
         self.re, self.im = map(Decimal, center)
-        # The first key frame is 8 high, and is wholly in view at step 0.
-        self.span = 2 ** Decimal(3 - self.step())
+        # The first key frame is 4 high, and is wholly in view at step 0.
+        self.span = 2 ** Decimal(2 - self.step())
         self.fingers = Fingers(daemon, "ripple")
 
     def set(self, *keys):

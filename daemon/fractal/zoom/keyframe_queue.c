@@ -6,8 +6,8 @@
 
 enum {
     KEYS_IN_VIEW = 2,
-    KEYS = KEYS_IN_VIEW + 2,
-    INTERLUDE_KEYS = 14,
+    KEYS = KEYS_IN_VIEW + 3,
+    INTERLUDE_KEYS = 14 * KEYS_PER_DOUBLING,
 };
 
 struct tour_position {
@@ -21,7 +21,7 @@ struct tour_position {
 struct keyframe {
     struct task task;
     struct keyframe_queue *owner;
-    struct texture *texture;
+    struct render_texture target;
 
     uint64_t number;
     unsigned palette_number;
@@ -85,7 +85,7 @@ static bool render_zoom(struct keyframe *key, struct tour_position position)
     struct keyframe_renderer *renderer = &keyframes->renderer;
     keyframes->rendering = key;
     return keyframe_renderer_prepare(renderer, &key->palette) &&
-           keyframe_render(renderer, position.place, position.key, key->speed, key->texture,
+           keyframe_render(renderer, position.place, position.key, key->speed, &key->target,
                            &key->viewpoint);
 }
 
@@ -192,7 +192,7 @@ static const struct keyframe *ready_key(const struct keyframe_queue *keyframes, 
 const struct texture *keyframe_queue_key(const struct keyframe_queue *keyframes, int index)
 {
     const struct keyframe *key = ready_key(keyframes, index);
-    return key->is_julia ? NULL : key->texture;
+    return key->is_julia ? NULL : key->target.texture;
 }
 
 const struct viewpoint *keyframe_queue_viewpoint(const struct keyframe_queue *keyframes, int index)
@@ -215,7 +215,7 @@ void keyframe_queue_skip(struct keyframe_queue *keyframes)
 
 size_t keyframe_queue_memory_bytes(const struct tour_config *config)
 {
-    struct size largest = keyframe_size_max(config->size);
+    struct size largest = keyframe_size(config->size, keyframe_scale_max(config->size));
     if (config->mode == TOUR_MODE_JULIA)
         return 0;
     return KEYS * picture_bytes(largest.width, largest.height) +
@@ -223,7 +223,7 @@ size_t keyframe_queue_memory_bytes(const struct tour_config *config)
 }
 
 struct keyframe_queue *keyframe_queue_create(struct backend *backend, struct queue *queue,
-                                             const struct tour_config *config)
+                                             const struct tour_config *config, double start_log2)
 {
     struct keyframe_queue *keyframes = calloc(1, sizeof *keyframes);
     if (!keyframes)
@@ -234,12 +234,9 @@ struct keyframe_queue *keyframe_queue_create(struct backend *backend, struct que
     bool complete =
         work_queue_init(&keyframes->finished, &ignored) == 0 &&
         keyframe_renderer_init(&keyframes->renderer, backend, queue, config, is_cancelled);
-    struct size largest = keyframe_size_max(config->size);
-    for (struct keyframe *key = keyframes->keys; complete && key < keyframes->keys + KEYS; key++) {
-        *key = (struct keyframe){ .owner = keyframes, .is_julia = true };
-        if (config->mode != TOUR_MODE_JULIA)
-            complete = (key->texture = texture_create(queue, largest.width, largest.height));
-    }
+    keyframes->renderer.start_log2 = start_log2;
+    for (int i = 0; i < KEYS; i++)
+        keyframes->keys[i] = (struct keyframe){ .owner = keyframes, .is_julia = true };
     /* The tour opens on the last key frame of an interlude before place 0. */
     keyframes->ready[0] = &keyframes->keys[0];
     keyframes->positions[0] = (struct tour_position){ SIZE_MAX, true, INTERLUDE_KEYS - 1 };
@@ -259,8 +256,8 @@ void keyframe_queue_destroy(struct keyframe_queue *keyframes)
     keyframes->stopping = true;
     worker_stop(&keyframes->worker);
     work_queue_finish(&keyframes->finished);
-    keyframe_renderer_finish(&keyframes->renderer);
     for (int i = 0; i < KEYS; i++)
-        texture_destroy(keyframes->keys[i].texture);
+        render_texture_finish(&keyframes->keys[i].target);
+    keyframe_renderer_finish(&keyframes->renderer);
     free(keyframes);
 }

@@ -6,7 +6,6 @@
 #include "daemon/fractal/iteration_probe.h"
 
 enum {
-    KEY_PIXELS_MAX = 1 << 24,
     DEFAULT_ITERATIONS_MAX = 50000, /* for a place that names no limit */
     VIEW_ITERATIONS_MAX = 1 << 19,  /* for a visitor's view, unless its place names more */
     VIEW_ITERATIONS_MIN = 4000,     /* that a probe of such a view may always try */
@@ -14,33 +13,32 @@ enum {
     ORBIT_BYTES_AN_ITERATION = 128, /* a point and its share of the BLA table, rounded up */
 };
 
-/* Rendering a key frame should take this share of the time for which it is in view. */
-#define TIME_SHARE 0.4
+#define SPEED_MIN 0.1 /* a slower zoom gets no more time for a key frame, since it may speed up */
 
-/* A key frame is enlarged up to twice, so a fineness of 2 keeps it sharp. More is supersampled. */
-#define FINENESS_MIN 0.7
-#define FINENESS_SHARP 2.0
-#define FINENESS_MAX 4.0
+/* The estimate of a key frame's time rises at once, and falls by at most this factor a key frame.
+ */
+#define COST_DECAY 0.6
 
 #define DEEP_COST 9.0 /* of a sample that needs a reference orbit, beside one that does not */
 
 /* For a formula that cannot go deep. Doubles still tell the samples of an 8K frame apart here. */
 #define DOUBLE_SPAN_LOG2_MIN (-35.0)
 
-static double scale_max(struct size size)
+void render_texture_finish(struct render_texture *target)
 {
-    double fitting = sqrt(KEY_PIXELS_MAX / ((double)size.width * size.height));
-    return CLAMP(fitting, 1, FINENESS_SHARP);
+    texture_destroy(target->texture);
+    *target = (struct render_texture){ 0 };
 }
 
-static struct size scaled_size(struct size size, double scale)
+static bool provide_texture(struct render_texture *target, struct queue *queue, struct size size)
 {
-    return (struct size){ (int)ceil(size.width * scale), (int)ceil(size.height * scale) };
-}
-
-struct size keyframe_size_max(struct size frame)
-{
-    return scaled_size(frame, scale_max(frame));
+    if (size.width > target->capacity.width || size.height > target->capacity.height) {
+        render_texture_finish(target);
+        target->texture = texture_create(queue, size.width, size.height);
+        if (target->texture)
+            target->capacity = size;
+    }
+    return target->texture != NULL;
 }
 
 static void zoom_finish(struct zoom *zoom)
@@ -62,7 +60,6 @@ static struct camera_limits limits_of(const struct fractal_request *request)
                                    deep ? VIEW_SPAN_LOG2_MIN : DOUBLE_SPAN_LOG2_MIN };
 }
 
-/* A key frame is wholly in view at half its span, so the last one has twice the place's span. */
 static void zoom_load(struct zoom *zoom, const json_t *locations, size_t place)
 {
     struct error ignored;
@@ -78,8 +75,7 @@ static void zoom_load(struct zoom *zoom, const json_t *locations, size_t place)
             : DEFAULT_ITERATIONS_MAX;
     request->iterations = 0;
     zoom->last_span = request->span;
-    double doublings = log2(fractal_request_whole_span(request)) - length_log2(zoom->last_span);
-    zoom->key_count = 1 + (int)MAX(ceil(doublings), 0);
+    zoom->key_count = 1;
 }
 
 static void enter_place(struct keyframe_renderer *renderer, size_t place)
@@ -90,6 +86,10 @@ static void enter_place(struct keyframe_renderer *renderer, size_t place)
     zoom_load(zoom, renderer->locations, place);
     if (zoom->key_count == 0)
         return;
+    double first_log2 = MIN(log2(fractal_request_whole_span(&zoom->request)), renderer->start_log2);
+    double doublings = MAX(first_log2 - length_log2(zoom->last_span), 0);
+    zoom->key_count += (int)ceil(KEYS_PER_DOUBLING * doublings);
+    renderer->scale_max = keyframe_scale_max(renderer->size);
     zoom->viewpoint.place = place;
     zoom->viewpoint.limits = limits_of(&zoom->request);
     view_init(&zoom->viewpoint.view, &zoom->request.center, zoom->last_span);
@@ -122,22 +122,12 @@ static bool resolve(struct keyframe_renderer *renderer, struct fractal *fractal)
                                    &ignored) == 0;
 }
 
-static bool resolve_key(struct keyframe_renderer *renderer, int key, struct fractal *fractal)
-{
-    struct zoom *zoom = &renderer->zoom;
-    struct fractal_request *request = &zoom->request;
-    double fineness = renderer->fineness, most = scale_max(renderer->size);
-    request->samples = fineness > M_SQRT2 * most ? 2 : 1;
-    request->size = scaled_size(renderer->size, MIN(fineness / (double)request->samples, most));
-    request->span = length_doubled(zoom->last_span, zoom->key_count - key);
-    return resolve(renderer, fractal);
-}
-
 /* One reference orbit serves all the key frames of a place, so it has the digits for the finest. */
 static bool provide_reference(struct keyframe_renderer *renderer, struct fractal *fractal)
 {
     struct zoom *zoom = &renderer->zoom;
-    double pitch_log2 = length_log2(zoom->last_span) - log2(FINENESS_MAX * renderer->size.height);
+    double pitch_log2 =
+        length_log2(zoom->last_span) - log2(2 * KEY_SCALE_SHARP * renderer->size.height);
     if (!zoom->reference)
         zoom->reference =
             reference_orbit_create(renderer->queue, fractal_request_center(&zoom->request),
@@ -167,14 +157,6 @@ static bool choose_iterations(struct keyframe_renderer *renderer, struct fractal
     return probe.done && !renderer->is_cancelled(renderer);
 }
 
-/* Time goes with the square of the fineness. It rises by a bounded step, and falls at once. */
-static void adapt_fineness(struct keyframe_renderer *renderer, double load)
-{
-    double fineness = CLAMP(renderer->fineness / sqrt(MAX(load, 0.6)), FINENESS_MIN, FINENESS_MAX);
-    renderer->load = load * pow(fineness / renderer->fineness, 2);
-    renderer->fineness = fineness;
-}
-
 static bool render_pixels(struct keyframe_renderer *renderer, const struct fractal *fractal,
                           struct texture *texture, double *seconds)
 {
@@ -189,29 +171,94 @@ static bool render_pixels(struct keyframe_renderer *renderer, const struct fract
     return done;
 }
 
+/* A key frame is opaque one step after its own span, so the last is a step wider than the place. */
+static struct view key_view(const struct zoom *zoom, int key)
+{
+    struct view view = zoom->viewpoint.view;
+    view.span_log2 += (double)(zoom->key_count - key) / KEYS_PER_DOUBLING;
+    return view;
+}
+
+static bool resolve_key(struct keyframe_renderer *renderer, struct keyframe_quality quality,
+                        struct fractal *fractal)
+{
+    renderer->zoom.request.samples = quality.samples;
+    renderer->zoom.request.size = keyframe_size(renderer->size, quality.scale);
+    return resolve(renderer, fractal);
+}
+
+static struct keyframe_quality affordable_quality(const struct keyframe_renderer *renderer,
+                                                  double speed)
+{
+    double keys_a_second = KEYS_PER_DOUBLING * MAX(speed, SPEED_MIN);
+    return keyframe_quality_for(renderer->frame_seconds * keys_a_second, renderer->scale_max);
+}
+
+/* Renders the zoom's request. The quality is lowered if there is no memory for it. */
+static bool render_key(struct keyframe_renderer *renderer, struct keyframe_quality quality,
+                       struct render_texture *target, struct viewpoint *shown, double *seconds)
+{
+    while (
+        !provide_texture(target, renderer->queue, keyframe_size(renderer->size, quality.scale))) {
+        if (quality.scale <= KEY_SCALE_MIN)
+            return false;
+        quality.scale = renderer->scale_max = MAX(quality.scale / M_SQRT2, KEY_SCALE_MIN);
+    }
+    struct fractal fractal;
+    if (!resolve_key(renderer, quality, &fractal) ||
+        !choose_iterations(renderer, &fractal, renderer->zoom.iterations_max) ||
+        !render_pixels(renderer, &fractal, target->texture, seconds))
+        return false;
+    *seconds /= keyframe_quality_cost(quality);
+    shown->iterations = fractal.iterations;
+    shown->scale = quality.scale;
+    return true;
+}
+
+/* Nothing tells how long a place's first key frame takes, so it is rendered coarsely, and then
+ * twice as finely for as long as there proves to be time. That takes a third longer than the last
+ * try. */
+static bool render_first_key(struct keyframe_renderer *renderer, double speed,
+                             struct render_texture *target, struct viewpoint *shown)
+{
+    struct keyframe_quality quality = { KEY_SCALE_MIN, 1 };
+    while (render_key(renderer, quality, target, shown, &renderer->frame_seconds)) {
+        double affordable = affordable_quality(renderer, speed).scale;
+        if (affordable < MIN(M_SQRT2 * shown->scale, renderer->scale_max) ||
+            shown->scale == renderer->scale_max)
+            return true;
+        quality.scale = MIN(2 * shown->scale, affordable);
+    }
+    return false;
+}
+
+static bool render_later_key(struct keyframe_renderer *renderer, double speed,
+                             struct render_texture *target, struct viewpoint *shown)
+{
+    struct fractal fractal;
+    if (resolve_key(renderer, affordable_quality(renderer, speed), &fractal) &&
+        fractal.precision == PRECISION_DEEP && !renderer->zoom.reference)
+        renderer->frame_seconds *= DEEP_COST;
+    double seconds;
+    if (!render_key(renderer, affordable_quality(renderer, speed), target, shown, &seconds))
+        return false;
+    renderer->frame_seconds = MAX(seconds, COST_DECAY * renderer->frame_seconds);
+    return true;
+}
+
 bool keyframe_render(struct keyframe_renderer *renderer, size_t place, int key, double speed,
-                     struct texture *texture, struct viewpoint *shown)
+                     struct render_texture *target, struct viewpoint *shown)
 {
     struct zoom *zoom = &renderer->zoom;
     enter_place(renderer, place);
-    if (renderer->fineness == 0)
-        renderer->fineness = 1;
-    struct fractal fractal;
-    if (key >= zoom->key_count || !resolve_key(renderer, key, &fractal))
+    if (key >= zoom->key_count)
         return false;
-    if (fractal.precision == PRECISION_DEEP && !zoom->reference && renderer->load * DEEP_COST > 1) {
-        adapt_fineness(renderer, renderer->load * DEEP_COST);
-        resolve_key(renderer, key, &fractal);
-    }
-    double seconds;
-    if (!choose_iterations(renderer, &fractal, zoom->iterations_max) ||
-        !render_pixels(renderer, &fractal, texture, &seconds))
-        return false;
-    adapt_fineness(renderer, seconds * speed / TIME_SHARE);
     *shown = zoom->viewpoint;
-    shown->view.span_log2 = length_log2(zoom->request.span);
-    shown->iterations = fractal.iterations;
-    return true;
+    shown->view = key_view(zoom, key);
+    zoom->request.span = view_span(&shown->view);
+    return key == 0 || renderer->frame_seconds == 0
+               ? render_first_key(renderer, speed, target, shown)
+               : render_later_key(renderer, speed, target, shown);
 }
 
 /* Makes the zoom one into the view's centre. It keeps its reference orbit if that will serve. */
@@ -229,9 +276,13 @@ static bool aim_at(struct zoom *zoom, const struct view *view)
 }
 
 bool keyframe_render_view(struct keyframe_renderer *renderer, struct view_request *request,
-                          struct texture *texture)
+                          struct render_texture *target)
 {
     struct zoom *zoom = &renderer->zoom;
+    if (!size_equal(target->capacity, request->frame))
+        render_texture_finish(target);
+    if (!provide_texture(target, renderer->queue, request->frame))
+        return false;
     renderer->size = request->frame;
     enter_place(renderer, request->place);
     zoom->iterations_max = MAX(zoom->iterations_max, VIEW_ITERATIONS_MAX);
@@ -245,7 +296,7 @@ bool keyframe_render_view(struct keyframe_renderer *renderer, struct view_reques
         return false;
     fractal.pitch.re = fractal.pitch.im *= request->spans;
     request->iterations_needed = fractal.dark_count > 0 ? fractal.iterations : 0;
-    return render_pixels(renderer, &fractal, texture, &request->seconds);
+    return render_pixels(renderer, &fractal, target->texture, &request->seconds);
 }
 
 bool keyframe_renderer_init(struct keyframe_renderer *renderer, struct backend *backend,
@@ -257,6 +308,7 @@ bool keyframe_renderer_init(struct keyframe_renderer *renderer, struct backend *
         .colormap = colormap_create(queue),
         .locations = json_incref(config->locations),
         .size = config->size,
+        .start_log2 = INFINITY,
         .is_cancelled = is_cancelled,
     };
     queue_wait(queue);

@@ -1,11 +1,12 @@
 /* Renders the key frames of a zoom into the places of a tour, as finely as there is time for. Each
- * key frame of a place is twice as close as the one before. It also renders any other view of a
- * place, for a visitor who has left the zoom. One thread uses a renderer. */
+ * doubling of the zoom has KEYS_PER_DOUBLING of them. It also renders any other view of a place,
+ * for a visitor who has left the zoom. One thread uses a renderer. */
 #pragma once
 
 #include "daemon/fractal/reference_orbit.h"
 #include "daemon/fractal/tour.h"
 #include "daemon/fractal/zoom/camera.h"
+#include "daemon/fractal/zoom/keyframe_quality.h"
 
 /* A view of a place, with what it takes to move on from there. */
 struct viewpoint {
@@ -13,7 +14,17 @@ struct viewpoint {
     struct view view;
     struct camera_limits limits;
     uint32_t iterations;
+    double scale; /* of the key frame that shows it */
 };
+
+/* A texture that the rendering thread allocates once it knows the size. Starts as zeros, and must
+ * be finished before the renderer is. */
+struct render_texture {
+    struct texture *texture;
+    struct size capacity;
+};
+
+void render_texture_finish(struct render_texture *target);
 
 /* A picture of any view, in the formula of a place. */
 struct view_request {
@@ -49,15 +60,13 @@ struct keyframe_renderer {
     struct palette palette; /* that is in the colormap */
     json_t *locations;      /* or NULL, for the built-in places */
     struct size size;       /* of the stream's frames */
+    double start_log2;      /* of the span at which a zoom starts, if the whole set is larger */
     bool (*is_cancelled)(const struct keyframe_renderer *renderer); /* asked after each slice */
 
     struct zoom zoom;
-    double fineness; /* samples across a key frame for each pixel across a frame; 0 at first */
-    double load;     /* the time that the next key frame should take, as a share of its allowance */
+    double frame_seconds; /* that the next key frame should take, if it were of the frame's size */
+    double scale_max;     /* which is lowered for the rest of a place if memory runs out */
 };
-
-/* The size of texture that a key frame may need. */
-struct size keyframe_size_max(struct size frame);
 
 /* About how much memory the deepest place's reference orbit may take. */
 size_t keyframe_orbit_bytes(const json_t *locations);
@@ -77,11 +86,11 @@ bool keyframe_renderer_prepare(struct keyframe_renderer *renderer, const struct 
 /* Renders key frame number `key` of a place, for a zoom of `speed` doublings a second. Returns
  * false if the place has no such key frame, if memory runs out, or if it is cancelled. */
 bool keyframe_render(struct keyframe_renderer *renderer, size_t place, int key, double speed,
-                     struct texture *texture, struct viewpoint *shown);
+                     struct render_texture *target, struct viewpoint *shown);
 
 /* Returns false if memory runs out, or if it is cancelled. A renderer is used either for this or
  * for key frames. */
 bool keyframe_render_view(struct keyframe_renderer *renderer, struct view_request *request,
-                          struct texture *texture);
+                          struct render_texture *target);
 
 void keyframe_renderer_finish(struct keyframe_renderer *renderer);

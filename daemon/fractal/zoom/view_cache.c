@@ -39,8 +39,7 @@ enum {
 enum purpose { BORROWED, BACKDROP, PREVIEW, SHARPER, SHARPEST };
 
 struct cached_picture {
-    struct texture *own;           /* or NULL; only the rendering thread changes it */
-    struct size capacity;          /* of `own` */
+    struct render_texture own;     /* only the rendering thread changes it */
     const struct texture *texture; /* NULL unless the picture is in the stack */
     enum purpose purpose;
     struct view view;
@@ -88,16 +87,6 @@ static bool is_cancelled(const struct keyframe_renderer *renderer)
     return CONTAINER_OF(renderer, const struct view_cache, renderer)->cancelled;
 }
 
-static bool provide_texture(struct cached_picture *picture, struct queue *queue, struct size size)
-{
-    if (!picture->own || !size_equal(picture->capacity, size)) {
-        texture_destroy(picture->own);
-        picture->own = texture_create(queue, size.width, size.height);
-        picture->capacity = size;
-    }
-    return picture->own != NULL;
-}
-
 static void receive(struct task *task);
 
 static void render(struct task *task)
@@ -105,8 +94,7 @@ static void render(struct task *task)
     struct view_cache *cache = CONTAINER_OF(task, struct view_cache, task);
     struct keyframe_renderer *renderer = &cache->renderer;
     cache->rendered = keyframe_renderer_prepare(renderer, &cache->request.palette) &&
-                      provide_texture(cache->pending, renderer->queue, cache->request.frame) &&
-                      keyframe_render_view(renderer, &cache->request, cache->pending->own);
+                      keyframe_render_view(renderer, &cache->request, &cache->pending->own);
     task->run = receive;
     work_queue_post(&cache->finished, task);
 }
@@ -231,7 +219,7 @@ static void receive(struct task *task)
            (!is_current(cache->stack[index]) || cache->stack[index]->crop.height > 1 ||
             resolution_of(cache, cache->stack[index]) <= clearly_finer))
         index++;
-    picture->texture = picture->own;
+    picture->texture = picture->own.texture;
     insert(cache, picture, index);
 }
 
@@ -535,7 +523,7 @@ void view_cache_destroy(struct view_cache *cache)
     worker_stop(&cache->worker);
     work_queue_finish(&cache->finished);
     for (int i = 0; i < PICTURES; i++)
-        texture_destroy(cache->pictures[i].own);
+        render_texture_finish(&cache->pictures[i].own);
     keyframe_renderer_finish(&cache->renderer);
     free(cache);
 }
