@@ -5,6 +5,7 @@
 #include "common/schema/fields.h"
 #include "common/schema/fractal.h"
 #include "common/schema/life.h"
+#include "common/schema/minibrot.h"
 #include "common/schema/pi.h"
 
 /* The rows name structures and parsers that only the daemon has. Here they expand to just a name
@@ -35,6 +36,7 @@ static const struct method_schema methods[] = {
     { "Cancel", FIELDS(CANCEL_FIELDS(_)) },
     { "Fractal",
       FIELDS(FRACTAL_VIEW_FIELDS(_), FRACTAL_JOB_FIELDS(_), SHOW_FIELDS(_), INLINE_FIELD(_, _)) },
+    { "Minibrot", FIELDS(MINIBROT_VIEW_FIELDS, MINIBROT_FIELDS(_)) },
     { "Pi", FIELDS(PI_FIELDS(_), SHOW_FIELDS(_)) },
     { "LifeRun", FIELDS(BOARD_FIELDS(_), LIFE_RUN_FIELDS(_), INLINE_FIELD(_, _)) },
 };

@@ -210,6 +210,11 @@ int method_fractal(struct daemon *daemon, struct call *call, struct error *err)
     return submit(daemon, call, &fractal_job, err);
 }
 
+int method_minibrot(struct daemon *daemon, struct call *call, struct error *err)
+{
+    return submit(daemon, call, &minibrot_job, err);
+}
+
 int method_pi(struct daemon *daemon, struct call *call, struct error *err)
 {
     return submit(daemon, call, &pi_job, err);

@@ -54,13 +54,15 @@ struct job_kind {
     double (*advance)(void *work);
     /* May be NULL. Called after each turn of slices. */
     struct job_status (*status)(const void *work);
+    /* May be NULL. Called at the end, to fail a job that has found no answer. */
+    int (*check)(const void *work, struct error *err);
     /* Returns a new object with the reply's own fields. */
     json_t *(*report)(const void *work);
     /* Frees what the work owns, whether or not it started. */
     void (*finish)(void *work);
 };
 
-extern const struct job_kind fractal_job, pi_job, life_job;
+extern const struct job_kind fractal_job, minibrot_job, pi_job, life_job;
 
 struct job {
     /* The submitter fills these in. */

@@ -212,6 +212,9 @@ static int advance(struct job *job)
         return JOB_GOES_ON;
     if (backend_check_memory(job->queue->backend, &job->outcome.err) < 0)
         return -EIO;
+    int r = job->kind->check ? job->kind->check(job->work, &job->outcome.err) : 0;
+    if (r < 0)
+        return r;
 
     double seconds = seconds_since(job->start_ns);
     job->outcome.reply = job->kind->report(job->work);

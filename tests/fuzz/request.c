@@ -51,6 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     json_t *request;
     if (message_parse(content.data, &request, &call, &err) == 0) {
         REQUIRE(message_is_oneway(content.data) == call.oneway);
+        read_for_job(&minibrot_job, call.parameters);
         read_for_job(&pi_job, call.parameters);
         read_for_job(&life_job, call.parameters);
         read_as_request(call.parameters);

@@ -99,6 +99,10 @@ class Client:
             reply["data"] = reply["data"][0]
         return cast(replies.Fractal, reply)
 
+    def minibrot(self, *, progress: Progress | None = None, **fields: Value) -> replies.Minibrot:
+        """Finds the lowest-period minibrot in a view. `request` has the fields that draw it."""
+        return cast(replies.Minibrot, self._run_job("Minibrot", fields, progress))
+
     def pi(self, *, progress: Progress | None = None, **fields: Value) -> replies.Pi:
         """Bounds pi by counting the lattice points in a circle of the given `radius`."""
         return cast(replies.Pi, self._run_job("Pi", fields, progress))

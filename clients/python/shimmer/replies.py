@@ -126,6 +126,16 @@ class Fractal(TypedDict, total=False):
     data: NDArray[Any]
 
 
+class Minibrot(TypedDict, total=False):
+    job: int
+    progress: float
+    center: str
+    span: str
+    period: int
+    request: dict[str, Any]
+    seconds: float
+
+
 class Pi(TypedDict, total=False):
     job: int
     progress: float
