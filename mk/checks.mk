@@ -4,7 +4,7 @@ TESTS := $(BUILD)/tests
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(TESTS)/unit/%,$(wildcard tests/unit/*.c))
 RELEASE_READERS := $(TESTS)/compatibility/library_reader $(TESTS)/compatibility/ring_reader
 TEST_PROGRAMS := $(UNIT_TESTS) $(TESTS)/kernels $(TESTS)/shimmerd-faulty $(TESTS)/soak-reader \
-	$(TESTS)/scene-frames $(RELEASE_READERS)
+	$(TESTS)/scene-frames $(TESTS)/explore-places $(RELEASE_READERS)
 TEST_PROGRAMS += $(if $(WITH_DRM),$(TESTS)/shimmer-kms-fake)
 BENCH_PROGRAMS := $(TESTS)/bench-kernels $(TESTS)/bench-reader $(TESTS)/bench-wake $(TESTS)/bench-paint
 
@@ -28,6 +28,8 @@ $(TESTS)/shimmer-kms-fake: $(KMS) $(call objects,tests/fake_kms/*.c) $(CLIENT)
 	$(call link,$(call libs_of,libconfig jansson) $(YUV_LIBS) \
 		$(foreach name,open close mmap glob,-Xlinker --wrap=$(name)))
 $(TESTS)/scene-frames: $(call objects,tests/scene_frames.c) $(DAEMON)
+	$(call link,$(DAEMON_LIBS))
+$(TESTS)/explore-places: $(call objects,tests/explore_places.c) $(DAEMON)
 	$(call link,$(DAEMON_LIBS))
 $(TESTS)/soak-reader: $(call objects,tests/soak/reader.c) $(CLIENT)
 	$(call link)

@@ -1,5 +1,9 @@
 #include "daemon/fractal/tour.h"
 
+#include <time.h>
+
+#include "daemon/base/log.h"
+
 enum { LOCATIONS_MAX = 256, ITERATIONS_PER_PERIOD = 100 };
 
 /* Each nucleus was found by Newton's method, starting beside a Misiurewicz point. */
@@ -35,6 +39,54 @@ int tour_place(const json_t *locations, size_t index, struct fractal_request *re
     json_decref(keys);
     if (r == 0)
         fractal_request_forget_corners(request);
+    return r;
+}
+
+bool tour_explores(const struct tour_config *config)
+{
+    return config->mode == TOUR_MODE_EXPLORE ||
+           (config->mode == TOUR_MODE_TOUR && !config->locations);
+}
+
+struct explorer_queue *tour_start_explorer(const struct tour_config *config)
+{
+    int64_t seed = config->seed ? config->seed : time(NULL);
+    if (!config->seed)
+        log_line(LOG_INFO, "a fractal scene explores with seed %lld", (long long)seed);
+    return explorer_queue_create(formula_at(config->kind), (uint64_t)seed);
+}
+
+/* A tour has a built-in place first, so that its zoom starts at once, and then one of each in turn.
+ * This gives a place's number among those of its own sort. */
+static size_t own_index(const struct tour_config *config, size_t index)
+{
+    return config->mode == TOUR_MODE_TOUR && config->explorer ? index / 2 : index;
+}
+
+static bool is_explored(const struct tour_config *config, size_t index)
+{
+    return config->explorer && (config->mode == TOUR_MODE_EXPLORE || index % 2 == 1);
+}
+
+bool tour_is_ready(const struct tour_config *config, size_t index)
+{
+    json_t *keys =
+        config->explorer ? explorer_queue_get(config->explorer, own_index(config, index)) : NULL;
+    bool is_ready = keys || !is_explored(config, index);
+    json_decref(keys);
+    return is_ready;
+}
+
+int tour_request(const struct tour_config *config, size_t index, struct fractal_request *request,
+                 struct error *err)
+{
+    if (!is_explored(config, index))
+        return tour_place(config->locations, own_index(config, index), request, err);
+    json_t *keys = explorer_queue_get(config->explorer, own_index(config, index));
+    *request = (struct fractal_request){ 0 };
+    int r = keys ? fractal_request_init(request, keys, err)
+                 : FAIL(err, -EAGAIN, "the place has not been found yet");
+    json_decref(keys);
     return r;
 }
 

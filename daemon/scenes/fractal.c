@@ -3,6 +3,7 @@
  * counts doublings. On a stream that takes touches, a navigator lets visitors take over. */
 #include <math.h>
 
+#include "common/schema/formulas.h"
 #include "daemon/fractal/zoom/keyframe_queue.h"
 #include "daemon/fractal/zoom/navigator.h"
 #include "daemon/scenes/scene.h"
@@ -24,6 +25,7 @@ struct fractal_state {
     const struct fractal_settings *settings;
     struct keyframe_queue *keyframes; /* NULL until adopt(), if the previous one will serve */
     struct navigator *navigator;      /* likewise; and NULL if the stream takes no touches */
+    struct explorer_queue *explorer;  /* likewise; and NULL if the tour does not explore */
     bool continues_tour;              /* of the previous state */
     struct colormap *colormap;
     struct live_julia julia;
@@ -36,7 +38,12 @@ struct fractal_state {
 
 static const struct param params[] = {
     { PARAM_AS("mode", struct fractal_settings, tour.mode, choice), "tour",
-      "zooms and Julia sets in turn, or only one of the two", CHOICES("tour", "zoom", "julia") },
+      "zooms and Julia sets in turn, only one of the two, or only places that it finds itself",
+      CHOICES("tour", "zoom", "julia", "explore") },
+    { PARAM_AS("kind", struct fractal_settings, tour.kind, choice), "mandelbrot",
+      "the formula of the places that it finds; any but julia", CHOICES(FRACTAL_KINDS) },
+    { PARAM_AS("seed", struct fractal_settings, tour.seed, whole), NULL, "which places it finds", 1,
+      1e15, .default_help = "a new one at each start" },
     { PARAM_AS("locations", struct fractal_settings, tour.locations, locations),
       .help = "location files of the places to zoom into", .default_help = "ten built-in places" },
     { PARAM(struct fractal_settings, palette, palette), "gold", "the colours" },
@@ -52,7 +59,10 @@ static int fractal_validate(void *values, const json_t *given, struct size size,
         { PARAM(struct fractal_settings, touch, switch), "false" },
         { 0 },
     };
-    ((struct fractal_settings *)values)->tour.size = size;
+    struct tour_config *tour = &((struct fractal_settings *)values)->tour;
+    tour->size = size;
+    if (formula_at(tour->kind)->julia)
+        return REFUSE(err, "kind", "julia has no minibrots to find; mode = \"julia\" shows it");
     return params_read(stream_keys, given, values, err);
 }
 
@@ -60,6 +70,7 @@ static size_t fractal_memory_bytes(const void *values, struct size size)
 {
     const struct fractal_settings *settings = values;
     return keyframe_queue_memory_bytes(&settings->tour) + picture_bytes(size.width, size.height) +
+           (tour_explores(&settings->tour) ? explorer_memory_bytes() : 0) +
            (settings->touch ? navigator_memory_bytes(&settings->tour) : 0);
 }
 
@@ -70,7 +81,7 @@ static double start_log2(const struct fractal_settings *settings)
 
 static bool is_same_tour(const struct tour_config *a, const struct tour_config *b)
 {
-    return a->mode == b->mode &&
+    return a->mode == b->mode && a->kind == b->kind && a->seed == b->seed &&
            (a->locations == b->locations || json_equal(a->locations, b->locations));
 }
 
@@ -90,8 +101,15 @@ static int fractal_create(void *context, const void *values, const struct scene_
     if (!state->colormap || !live_julia_init(&state->julia, env->queue, env->size))
         return FAIL_MEMORY(err);
     palette_load(env->queue, &settings->palette, state->colormap);
+    struct tour_config tour = settings->tour;
+    if (tour_explores(&tour)) {
+        state->explorer = continues ? NULL : tour_start_explorer(&tour);
+        tour.explorer = continues ? previous->explorer : state->explorer;
+        if (!tour.explorer)
+            return FAIL_MEMORY(err);
+    }
     if (settings->touch && !(continues && previous->settings->touch)) {
-        state->navigator = navigator_create(env->backend, env->queue, &settings->tour);
+        state->navigator = navigator_create(env->backend, env->queue, &tour);
         if (!state->navigator)
             return FAIL_MEMORY(err);
         navigator_configure(state->navigator, &settings->palette, env->size);
@@ -99,8 +117,7 @@ static int fractal_create(void *context, const void *values, const struct scene_
     if (continues && size_equal(previous->settings->tour.size, env->size))
         return 0;
 
-    state->keyframes =
-        keyframe_queue_create(env->backend, env->queue, &settings->tour, start_log2(settings));
+    state->keyframes = keyframe_queue_create(env->backend, env->queue, &tour, start_log2(settings));
     if (!state->keyframes)
         return FAIL_MEMORY(err);
     if (!continues)
@@ -113,6 +130,7 @@ static void fractal_destroy(void *context)
     struct fractal_state *state = context;
     navigator_destroy(state->navigator);
     keyframe_queue_destroy(state->keyframes);
+    explorer_queue_destroy(state->explorer);
     live_julia_finish(&state->julia);
     colormap_destroy(state->colormap);
 }
@@ -123,6 +141,7 @@ static void fractal_adopt(void *context, void *previous_context)
     state->step = previous->step;
     if (!state->continues_tour)
         return;
+    SWAP(state->explorer, previous->explorer);
     if (state->keyframes) {
         keyframe_queue_continue(state->keyframes, previous->keyframes);
     } else {

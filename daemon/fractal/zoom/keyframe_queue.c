@@ -99,6 +99,10 @@ static void render(struct task *task)
     while (!is_outdated(key)) {
         if (!key->is_repeat && atomic_exchange(&keyframes->skipping, false))
             position = next_part(position, keyframes->mode, false);
+        /* The interlude goes on until the explorer has found the next place. */
+        if (!position.interlude && position.key == 0 &&
+            !tour_is_ready(&keyframes->renderer.tour, position.place))
+            position = (struct tour_position){ position.place - 1, true, INTERLUDE_KEYS - 1 };
         if (position.interlude ? position.key < INTERLUDE_KEYS : render_zoom(key, position))
             break;
         if (key->is_repeat || !keyframes->skipping)
@@ -218,8 +222,7 @@ size_t keyframe_queue_memory_bytes(const struct tour_config *config)
     struct size largest = keyframe_size(config->size, keyframe_scale_max(config->size));
     if (config->mode == TOUR_MODE_JULIA)
         return 0;
-    return KEYS * picture_bytes(largest.width, largest.height) +
-           keyframe_orbit_bytes(config->locations);
+    return KEYS * picture_bytes(largest.width, largest.height) + keyframe_orbit_bytes(config);
 }
 
 struct keyframe_queue *keyframe_queue_create(struct backend *backend, struct queue *queue,

@@ -60,14 +60,14 @@ static struct camera_limits limits_of(const struct fractal_request *request)
                                    deep ? VIEW_SPAN_LOG2_MIN : DOUBLE_SPAN_LOG2_MIN };
 }
 
-static void zoom_load(struct zoom *zoom, const json_t *locations, size_t place)
+static void zoom_load(struct zoom *zoom, const struct tour_config *tour, size_t place)
 {
     struct error ignored;
     struct fractal_request *request = &zoom->request;
     zoom_finish(zoom);
     zoom->loaded = true;
     zoom->place = place;
-    if (tour_place(locations, place, request, &ignored) < 0)
+    if (tour_request(tour, place, request, &ignored) < 0)
         return;
     zoom->iterations_max =
         request->iterations
@@ -83,7 +83,7 @@ static void enter_place(struct keyframe_renderer *renderer, size_t place)
     struct zoom *zoom = &renderer->zoom;
     if (zoom->loaded && zoom->place == place)
         return;
-    zoom_load(zoom, renderer->locations, place);
+    zoom_load(zoom, &renderer->tour, place);
     if (zoom->key_count == 0)
         return;
     double first_log2 = MIN(log2(fractal_request_whole_span(&zoom->request)), renderer->start_log2);
@@ -95,21 +95,23 @@ static void enter_place(struct keyframe_renderer *renderer, size_t place)
     view_init(&zoom->viewpoint.view, &zoom->request.center, zoom->last_span);
 }
 
-size_t keyframe_orbit_bytes(const json_t *locations)
+size_t keyframe_orbit_bytes(const struct tour_config *tour)
 {
-    size_t iterations = locations ? 0 : DEFAULT_ITERATIONS_MAX;
+    if (tour_explores(tour))
+        return (size_t)EXPLORER_ITERATIONS_MAX * ORBIT_BYTES_AN_ITERATION;
+    size_t iterations = tour->locations ? 0 : DEFAULT_ITERATIONS_MAX;
     struct zoom zoom = { 0 };
-    for (size_t place = 0; place < json_array_size(locations); place++) {
-        zoom_load(&zoom, locations, place);
+    for (size_t place = 0; place < json_array_size(tour->locations); place++) {
+        zoom_load(&zoom, tour, place);
         iterations = MAX(iterations, zoom.iterations_max);
     }
     zoom_finish(&zoom);
     return iterations * ORBIT_BYTES_AN_ITERATION;
 }
 
-size_t keyframe_view_orbit_bytes(const json_t *locations)
+size_t keyframe_view_orbit_bytes(const struct tour_config *tour)
 {
-    size_t places_bytes = keyframe_orbit_bytes(locations);
+    size_t places_bytes = keyframe_orbit_bytes(tour);
     return MAX(places_bytes, (size_t)VIEW_ITERATIONS_MAX * ORBIT_BYTES_AN_ITERATION);
 }
 
@@ -306,11 +308,12 @@ bool keyframe_renderer_init(struct keyframe_renderer *renderer, struct backend *
     *renderer = (struct keyframe_renderer){
         .backend = backend,
         .colormap = colormap_create(queue),
-        .locations = json_incref(config->locations),
+        .tour = *config,
         .size = config->size,
         .start_log2 = INFINITY,
         .is_cancelled = is_cancelled,
     };
+    json_incref(config->locations);
     queue_wait(queue);
     return renderer->colormap != NULL;
 }
@@ -331,6 +334,6 @@ void keyframe_renderer_finish(struct keyframe_renderer *renderer)
 {
     zoom_finish(&renderer->zoom);
     queue_destroy(renderer->queue);
-    json_decref(renderer->locations);
+    json_decref(renderer->tour.locations);
     colormap_destroy(renderer->colormap);
 }

@@ -58,9 +58,9 @@ struct keyframe_renderer {
     struct queue *queue; /* NULL until the renderer is first prepared */
     struct colormap *colormap;
     struct palette palette; /* that is in the colormap */
-    json_t *locations;      /* or NULL, for the built-in places */
-    struct size size;       /* of the stream's frames */
-    double start_log2;      /* of the span at which a zoom starts, if the whole set is larger */
+    struct tour_config tour;
+    struct size size;  /* of the stream's frames */
+    double start_log2; /* of the span at which a zoom starts, if the whole set is larger */
     bool (*is_cancelled)(const struct keyframe_renderer *renderer); /* asked after each slice */
 
     struct zoom zoom;
@@ -69,10 +69,10 @@ struct keyframe_renderer {
 };
 
 /* About how much memory the deepest place's reference orbit may take. */
-size_t keyframe_orbit_bytes(const json_t *locations);
+size_t keyframe_orbit_bytes(const struct tour_config *tour);
 
 /* Likewise, for a renderer that is used for any views of the places. */
-size_t keyframe_view_orbit_bytes(const json_t *locations);
+size_t keyframe_view_orbit_bytes(const struct tour_config *tour);
 
 /* Returns false if memory runs out. The renderer must be finished in either case. */
 bool keyframe_renderer_init(struct keyframe_renderer *renderer, struct backend *backend,

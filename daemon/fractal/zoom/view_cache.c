@@ -496,7 +496,7 @@ bool view_cache_is_borrowing(const struct view_cache *cache)
 size_t view_cache_memory_bytes(const struct tour_config *config)
 {
     return PICTURES * picture_bytes(config->size.width, config->size.height) +
-           keyframe_view_orbit_bytes(config->locations);
+           keyframe_view_orbit_bytes(config);
 }
 
 struct view_cache *view_cache_create(struct backend *backend, struct queue *queue,
