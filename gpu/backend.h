@@ -135,6 +135,11 @@ enum { LAYERS_MAX = 4 };
  * not read. One layer of the frame's size at a zoom of 1 is copied exactly. */
 void layers_draw(const struct layer *layers, int count, const struct frame *frame);
 
+/* As layers_draw(), for two layers that may also be stretched in any direction. Each transform maps
+ * an offset from the middle of the frame, with y upwards, to the offset that is shown there. */
+void warp_draw(const struct layer layers[2], const struct matrix transforms[2],
+               const struct frame *frame);
+
 /* The part of a texture that a frame shows: its middle and its size, as fractions of the texture.
  * It may reach past the texture's edges. */
 struct crop {

@@ -103,6 +103,29 @@ void layers_draw(const struct layer *layers, int count, const struct frame *fram
     KERNEL_DRAW(layers, &pass, frame);
 }
 
+static struct warp_source warp_source(const struct layer *layer, struct matrix transform,
+                                      const struct picture *frame)
+{
+    const struct texture *texture = layer->texture;
+    struct crop crop = { 0.5, 0.5, transform.xx / layer->zoom, transform.yy / layer->zoom };
+    struct warp_source source = {
+        layer_source(texture, crop, weight_of(layer->opacity), frame),
+        (float)(-transform.xy / layer->zoom * texture->width / frame->width),
+        (float)(-transform.yx / layer->zoom * texture->height / frame->height),
+    };
+    source.layer.x.origin -= source.x_per_row * (float)(frame->height - 1) / 2;
+    source.layer.y.origin -= source.y_per_column * (float)(frame->width - 1) / 2;
+    return source;
+}
+
+void warp_draw(const struct layer layers[2], const struct matrix transforms[2],
+               const struct frame *frame)
+{
+    struct warp_pass pass = { warp_source(&layers[0], transforms[0], &frame->picture),
+                              warp_source(&layers[1], transforms[1], &frame->picture) };
+    KERNEL_DRAW(warp, &pass, frame);
+}
+
 /* An edge that is `inside` pixels within the frame fades over no more than that, so that the fade
  * grows from nothing as the edge comes into view. */
 static int edge_slope(int inside, int frame_length)

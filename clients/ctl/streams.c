@@ -28,6 +28,10 @@ static void print_streams(const json_t *streams)
         const char *showing = text_field(stream, "showing");
         if (*showing && strcmp(showing, text_field(stream, "scene")) != 0)
             printf(" of %s", showing);
+        const json_t *zoom = json_object_get(stream, "zoom");
+        if (zoom && !json_is_true(json_object_get(zoom, "interlude")))
+            printf("  (depth %.1f, speed %.2f, sharpness %.2f)", real_field(zoom, "depth"),
+                   real_field(zoom, "speed"), real_field(zoom, "sharpness"));
         if (json_is_true(json_object_get(stream, "playing")))
             printf("  (a visitor is playing; fingers down: %lld)", whole_field(stream, "fingers"));
         puts(json_is_true(json_object_get(stream, "staged")) ? "  (by a staged copy)" : "");

@@ -31,7 +31,10 @@ void compositor_finish(struct compositor *compositor)
 static struct frame_label draw_layer(const struct compositor_layer *layer,
                                      const struct frame *frame)
 {
-    return (struct frame_label){ layer->scene, layer->draw(layer->state, frame) };
+    double step = layer->draw(layer->state, frame);
+    return (struct frame_label){ layer->scene, step,
+                                 layer->describe_frame ? layer->describe_frame(layer->state)
+                                                       : NULL };
 }
 
 struct frame_label compositor_draw(const struct compositor *compositor,

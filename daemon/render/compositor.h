@@ -4,18 +4,22 @@
 
 #include "gpu/backend.h"
 
+struct zoom_frame;
+
 struct compositor_layer {
     /* Draws the layer into a frame, and returns its step. */
     double (*draw)(void *state, const struct frame *frame);
     void *state;
     const char *scene;
     double opacity; /* from 0 to 1; the bottom layer is taken as opaque */
+    const struct zoom_frame *(*describe_frame)(void *state); /* or NULL */
 };
 
-/* What the ring records of a frame: the scene and the step of its most visible layer. */
+/* What is recorded of a frame. It comes from the most visible layer. */
 struct frame_label {
     const char *scene;
     double step;
+    const struct zoom_frame *zoom; /* or NULL; valid until the layer is drawn again */
 };
 
 /* Starts as zeros. */

@@ -32,8 +32,10 @@ struct fractal_state {
     double fps;
 
     double step;
-    double progress; /* from the oldest key frame to the next, from 0 to 1 */
-    double pace;     /* as a share of the speed */
+    double progress;         /* from the oldest key frame to the next, from 0 to 1 */
+    double pace;             /* as a share of the speed */
+    double speed;            /* that the latest frame moved at */
+    struct zoom_frame shown; /* by that frame */
 };
 
 static const struct param params[] = {
@@ -149,6 +151,7 @@ static void fractal_adopt(void *context, void *previous_context)
         SWAP(state->julia, previous->julia);
         state->progress = previous->progress;
         state->pace = previous->pace;
+        state->speed = previous->speed;
     }
     const struct fractal_settings *settings = state->settings;
     keyframe_queue_configure(state->keyframes, &settings->palette, settings->speed);
@@ -189,6 +192,8 @@ static void advance_tour(struct fractal_state *state, const struct moment *momen
     double stride = MIN(keys_a_second * moment->elapsed, reserve / 2);
     state->step += stride / KEYS_PER_DOUBLING;
     state->progress += stride;
+    if (moment->elapsed > 0)
+        state->speed = stride / KEYS_PER_DOUBLING / moment->elapsed;
     while (state->progress >= 1) {
         keyframe_queue_drop(state->keyframes);
         state->progress--;
@@ -221,9 +226,14 @@ static void fractal_step(void *context, const struct moment *moment, UNUSED stru
     if (held == HELD_NOTHING)
         advance_tour(state, moment);
     else
-        state->pace = 0;
+        state->pace = state->speed = 0;
     if (held == HELD_JULIA)
         settle_on_julia(state, moment->elapsed);
+}
+
+static struct julia_offset visitor_offset(const struct fractal_state *state)
+{
+    return state->navigator ? navigator_julia_offset(state->navigator) : (struct julia_offset){ 0 };
 }
 
 static double fractal_frame(void *context, const struct frame *frame)
@@ -234,11 +244,30 @@ static double fractal_frame(void *context, const struct frame *frame)
     if ((!tour.viewpoints[0] || !tour.viewpoints[1]) &&
         (!navigator || navigator_shows_tour(navigator)))
         live_julia_draw(&state->julia, frame->queue, state->colormap, state->step,
-                        navigator ? navigator_julia_offset(navigator) : (struct julia_offset){ 0 },
-                        state->fps);
+                        visitor_offset(state), state->fps);
     if (!navigator || !navigator_draw(navigator, &tour, frame))
-        layers_draw(tour.layers, tour.layers[0].texture == tour.layers[1].texture ? 1 : 2, frame);
+        tour_picture_draw(&tour, frame);
     return state->step;
+}
+
+static const struct zoom_frame *fractal_describe_frame(void *context)
+{
+    struct fractal_state *state = context;
+    struct zoom_frame *shown = &state->shown;
+    shown->size = state->settings->tour.size;
+    shown->palette = state->settings->palette;
+    shown->speed = state->speed;
+    shown->is_julia = false;
+    if (state->navigator && navigator_describe(state->navigator, shown))
+        return shown;
+
+    struct tour_picture tour = tour_picture(state);
+    shown->is_julia = !tour_picture_viewpoint(&tour, &shown->viewpoint);
+    if (shown->is_julia)
+        live_julia_describe(&state->julia, state->step, visitor_offset(state), shown);
+    else
+        shown->sharpness = tour_picture_sharpness(&tour);
+    return shown;
 }
 
 static void fractal_input(void *context, const struct input *input)
@@ -270,6 +299,7 @@ const struct scene fractal_scene = {
     .adopt = fractal_adopt,
     .step = fractal_step,
     .draw = fractal_frame,
+    .describe_frame = fractal_describe_frame,
     .input = fractal_input,
     .needs_redraw = fractal_needs_redraw,
 };

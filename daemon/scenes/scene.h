@@ -89,6 +89,8 @@ struct scene {
     void (*step)(void *state, const struct moment *moment, struct queue *queue);
     /* Starts drawing on the frame's queue, and returns the step that the ring records. */
     double (*draw)(void *state, const struct frame *frame);
+    /* For a scene that zooms into a fractal: what the frame that it has just drawn shows. */
+    const struct zoom_frame *(*describe_frame)(void *state);
     /* For a scene that is made of others: lists them, bottom first, and returns how many. */
     int (*layers)(void *state, struct compositor_layer *layers);
     void (*input)(void *state, const struct input *input);

@@ -37,7 +37,8 @@ int scene_instance_layers(struct scene_instance *instance, struct compositor_lay
     const struct scene *scene = instance->scene;
     if (scene->layers)
         return scene->layers(instance->state, layers);
-    layers[0] = (struct compositor_layer){ scene->draw, instance->state, scene->name, 1 };
+    layers[0] = (struct compositor_layer){ scene->draw, instance->state, scene->name, 1,
+                                           scene->describe_frame };
     return 1;
 }
 

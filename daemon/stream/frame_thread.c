@@ -28,6 +28,7 @@ struct frame_thread {
     struct touch_queue touches;
     bool has_visitor; /* atomic */
 
+    struct zoom_log zoom_log;
     uint32_t timings_ns[TIMINGS]; /* atomic; of the latest frames */
     size_t timing_count;          /* atomic */
 };
@@ -66,21 +67,29 @@ static struct frame_label draw_layers(struct frame_thread *thread, struct moment
     return compositor_draw(&thread->overlay->compositor, layers, count, frame);
 }
 
-static void publish_black(const struct renderer *renderer)
+static void end_frame(struct frame_thread *thread, struct frame_label label)
 {
+    struct ring *ring = thread->renderer->ring;
+    zoom_log_write(&thread->zoom_log, ring->header->frames + 1, label.zoom);
+    ring_end_frame(ring, label.scene, label.step);
+}
+
+static void publish_black(struct frame_thread *thread)
+{
+    const struct renderer *renderer = thread->renderer;
     struct shimmer_slot last;
     ring_peek(renderer->ring, &last, NULL);
     struct picture picture = ring_begin_frame(renderer->ring);
     for (size_t i = 0; i < (size_t)picture.width * (size_t)picture.height; i++)
         picture.pixels[i] = OPAQUE_BLACK;
-    ring_end_frame(renderer->ring, renderer->config->scene->name, last.step);
+    end_frame(thread, (struct frame_label){ renderer->config->scene->name, last.step, NULL });
 }
 
 static void publish(struct frame_thread *thread, struct moment moment)
 {
     const struct renderer *renderer = thread->renderer;
     if (thread->closed) {
-        publish_black(renderer);
+        publish_black(thread);
         return;
     }
     int64_t start_ns = monotonic_ns();
@@ -92,7 +101,7 @@ static void publish(struct frame_thread *thread, struct moment moment)
     if (thread->capture)
         layers_draw(&(struct layer){ thread->capture, 1, 1 }, 1, &frame);
     queue_wait(thread->queue);
-    ring_end_frame(renderer->ring, label.scene, label.step);
+    end_frame(thread, label);
 
     int64_t taken_ns = monotonic_ns() - start_ns;
     __atomic_store_n(&thread->timings_ns[thread->timing_count % TIMINGS],
@@ -242,6 +251,7 @@ struct request {
     struct task *task;
     struct texture *texture;
     struct shimmer_slot *slot;
+    struct zoom_entry *zoom;
 };
 
 static void call(void (*function)(void *request), struct request *request)
@@ -356,12 +366,13 @@ static void capture(void *argument)
     }
     thread->capture = NULL;
     ring_peek(thread->renderer->ring, request->slot, NULL);
+    zoom_log_read(&thread->zoom_log, request->slot->frame, request->zoom);
 }
 
 bool frame_thread_capture(struct frame_thread *thread, struct texture *texture,
-                          struct shimmer_slot *slot)
+                          struct shimmer_slot *slot, struct zoom_entry *zoom)
 {
-    struct request request = { thread, .texture = texture, slot };
+    struct request request = { thread, .texture = texture, slot, zoom };
     call(capture, &request);
     return request.flag;
 }
@@ -411,6 +422,11 @@ void frame_thread_wake(struct frame_thread *thread)
 bool frame_thread_has_visitor(const struct frame_thread *thread)
 {
     return __atomic_load_n(&thread->has_visitor, __ATOMIC_RELAXED);
+}
+
+const struct zoom_log *frame_thread_zoom_log(const struct frame_thread *thread)
+{
+    return &thread->zoom_log;
 }
 
 static int compare_timings(const void *a, const void *b)

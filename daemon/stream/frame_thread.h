@@ -5,6 +5,7 @@
 
 #include "daemon/input/touch_queue.h"
 #include "daemon/stream/overlay.h"
+#include "daemon/stream/zoom_log.h"
 
 struct frame_thread;
 
@@ -37,10 +38,10 @@ void frame_thread_set_saving(struct frame_thread *thread, bool saving);
 void frame_thread_show(struct frame_thread *thread, struct overlay *overlay,
                        struct work_queue *queue, struct task *visible);
 
-/* Publishes a frame by way of `texture`, which keeps a copy, and gives that frame's slot. Returns
- * false if the stream is outside its opening hours. */
+/* Publishes a frame by way of `texture`, which keeps a copy, and gives that frame's slot and zoom.
+ * Returns false if the stream is outside its opening hours. */
 bool frame_thread_capture(struct frame_thread *thread, struct texture *texture,
-                          struct shimmer_slot *slot);
+                          struct shimmer_slot *slot, struct zoom_entry *zoom);
 
 /* Any thread may call these. */
 
@@ -51,6 +52,8 @@ void frame_thread_wake(struct frame_thread *thread);
 
 /* Whether the latest frame had `touches.playing` set. */
 bool frame_thread_has_visitor(const struct frame_thread *thread);
+
+const struct zoom_log *frame_thread_zoom_log(const struct frame_thread *thread);
 
 /* The median time taken by the latest frames. */
 double frame_thread_frame_ms(const struct frame_thread *thread);

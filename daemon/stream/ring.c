@@ -11,21 +11,10 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "daemon/stream/racing.h"
 
 /* No stream's name has a dot, so readers pass over a ring whose name ends like this. */
 #define UNANNOUNCED ".new"
-
-/* A reader races with the writer by design, and discards what it read if the writer got there
- * first. These tell ThreadSanitizer so. */
-#ifdef __SANITIZE_THREAD__
-void AnnotateIgnoreReadsBegin(const char *file, int line);
-void AnnotateIgnoreReadsEnd(const char *file, int line);
-#define BEGIN_RACING_READS() AnnotateIgnoreReadsBegin(__FILE__, __LINE__)
-#define END_RACING_READS() AnnotateIgnoreReadsEnd(__FILE__, __LINE__)
-#else
-#define BEGIN_RACING_READS()
-#define END_RACING_READS()
-#endif
 
 static void wake_readers(struct shimmer_ring *header)
 {

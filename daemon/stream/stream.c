@@ -22,6 +22,25 @@ int stream_list_find(const struct stream_list *list, const char *name, struct st
     return FAIL(err, -ENODEV, "there is no stream \"%.40s\"; %s", name, hint_text(&hint));
 }
 
+/* Returns NULL unless the newest frame shows a zoom. A ring that has just been replaced no longer
+ * matches the log, so the tries are limited. */
+static json_t *describe_zoom(const struct stream *stream)
+{
+    enum { TRIES = 3 };
+    const struct ring *ring = stream->renderer->ring;
+    struct shimmer_slot slot;
+    struct zoom_entry entry;
+    bool whole = false;
+    for (int i = 0; i < TRIES && !whole; i++)
+        whole = ring_peek(ring, &slot, NULL) &&
+                zoom_log_read(frame_thread_zoom_log(stream->thread), slot.frame, &entry);
+    if (!whole || !entry.has_zoom)
+        return NULL;
+    if (ring_state(ring) != SHIMMER_RUNNING)
+        entry.zoom.speed = 0;
+    return zoom_frame_status(&entry.zoom);
+}
+
 json_t *stream_describe(const struct stream *stream)
 {
     static const char *const states[] = {
@@ -37,13 +56,14 @@ json_t *stream_describe(const struct stream *stream)
         continue;
     int fingers = config->touch ? touch_queue_count(frame_thread_touches(stream->thread), NULL) : 0;
     return json_pack(
-        "{ss ss ss ss sI sI sf sI sI sf sf sb sb si sb}", "name", stream->name.text, "scene",
+        "{ss ss ss ss sI sI sf sI sI sf sf sb sb si sb so*}", "name", stream->name.text, "scene",
         config->scene->name, "showing", slot.scene, "state", states[ring_state(renderer->ring)],
         "width", (json_int_t)config->width, "height", (json_int_t)config->height, "fps",
         stream_config_millifps(config) / 1e3, "frames", (json_int_t)slot.frame, "missed",
         (json_int_t)ring_missed(renderer->ring), "frame_ms", frame_thread_frame_ms(stream->thread),
         "step", slot.step, "staged", target_is_staged(renderer->target), "touch", config->touch,
-        "fingers", fingers, "playing", frame_thread_has_visitor(stream->thread));
+        "fingers", fingers, "playing", frame_thread_has_visitor(stream->thread), "zoom",
+        describe_zoom(stream));
 }
 
 int stream_create(struct stream_list *list, const struct name *name, struct stream **out,

@@ -64,9 +64,18 @@ static int allocate_result(struct stream_command *command, struct result_buffer 
     return r < 0 ? r : result_buffer_allocate(buffer, &outcome->err);
 }
 
+/* Returns false if the frame was drawn over meanwhile. */
+static bool copy_newest_frame(const struct stream *stream, const struct result_buffer *buffer,
+                              struct shimmer_slot *slot, struct zoom_entry *zoom)
+{
+    return ring_peek(stream->renderer->ring, slot, buffer->data) &&
+           zoom_log_read(frame_thread_zoom_log(stream->thread), slot->frame, zoom);
+}
+
 /* Has the frame thread draw a frame into a texture as well, which nothing then draws over. */
 static int capture_frame(struct stream_command *command, struct stream *stream,
-                         const struct result_buffer *buffer, struct shimmer_slot *slot)
+                         const struct result_buffer *buffer, struct shimmer_slot *slot,
+                         struct zoom_entry *zoom)
 {
     struct outcome *outcome = &command->outcome;
     struct queue *queue = command->list->env.queue;
@@ -79,9 +88,9 @@ static int capture_frame(struct stream_command *command, struct stream *stream,
         return FAIL_MEMORY(&outcome->err);
     /* Writing to the texture here keeps its page faults off the frame thread. */
     texture_write(queue, texture, &(struct picture){ buffer->data, buffer->width, buffer->height });
-    if (frame_thread_capture(stream->thread, texture, slot))
+    if (frame_thread_capture(stream->thread, texture, slot, zoom))
         texture_read(queue, texture, buffer->data);
-    else if (!ring_peek(stream->renderer->ring, slot, buffer->data))
+    else if (!copy_newest_frame(stream, buffer, slot, zoom))
         r = FAIL(&outcome->err, -EBUSY, "the stream closed and opened meanwhile; try again");
     texture_destroy(texture);
     return r;
@@ -95,15 +104,18 @@ int command_snapshot(struct stream_command *command, struct stream *stream)
     struct result_buffer buffer = { "bgra", size.width, size.height,
                                     .stride_bytes = picture_bytes(size.width, 1) };
     struct shimmer_slot slot;
+    struct zoom_entry zoom;
     int r = allocate_result(command, &buffer, "the snapshot");
     bool whole = false;
     for (int i = 0; r == 0 && !whole && i < COPY_TRIES; i++)
-        whole = ring_peek(stream->renderer->ring, &slot, buffer.data);
+        whole = copy_newest_frame(stream, &buffer, &slot, &zoom);
     if (r == 0 && !whole)
-        r = capture_frame(command, stream, &buffer, &slot);
+        r = capture_frame(command, stream, &buffer, &slot, &zoom);
     if (r == 0) {
-        command->outcome.reply = json_pack("{sI sf si si}", "frame", (json_int_t)slot.frame, "step",
-                                           slot.step, "width", size.width, "height", size.height);
+        command->outcome.reply =
+            json_pack("{sI sf si si so*}", "frame", (json_int_t)slot.frame, "step", slot.step,
+                      "width", size.width, "height", size.height, "request",
+                      zoom.has_zoom ? zoom_frame_request(&zoom.zoom) : NULL);
         r = result_buffer_attach(&buffer, command->in_line, &command->outcome);
     }
     result_buffer_finish(&buffer);

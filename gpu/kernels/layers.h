@@ -68,6 +68,31 @@ PORTABLE uint32_t layers_pixel(const struct layers_pass *pass, int x, int y)
     return colour;
 }
 
+/* Warping: layers whose rows and columns need not run along the frame's. */
+
+struct warp_source {
+    struct layer_source layer;
+    float x_per_row, y_per_column; /* by which the origins of its axes move */
+};
+
+struct warp_pass {
+    struct warp_source lower, upper;
+};
+
+PORTABLE uint32_t warp_colour(const struct warp_source *source, int x, int y)
+{
+    struct layer_source layer = source->layer;
+    layer.x.origin += (float)y * source->x_per_row;
+    layer.y.origin += (float)x * source->y_per_column;
+    return layer_colour(&layer, x, y);
+}
+
+PORTABLE uint32_t warp_pixel(const struct warp_pass *pass, int x, int y)
+{
+    return blend(warp_colour(&pass->lower, x, y), warp_colour(&pass->upper, x, y),
+                 pass->upper.layer.weight);
+}
+
 /* Reprojection: layers that cover only part of the frame. */
 
 /* The pixels from `first` up to `end` of a row or a column. A layer's weight rises from each end by

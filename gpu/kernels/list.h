@@ -31,6 +31,7 @@
     X(water, FRAME, TUNED)           \
     X(layers, FRAME, TUNED)          \
     X(reproject, FRAME, TUNED)       \
+    X(warp, FRAME, GENERIC)          \
     X(julia, FRAME, TUNED)           \
     X(poster, FRAME, TUNED)          \
     X(trail, FRAME, TUNED)           \

@@ -95,6 +95,45 @@ static void blends(struct queue *queue)
     }
 }
 
+static double warped_level(const struct picture *noise, const struct layer *layer, struct matrix m,
+                           const struct picture *frame, int pixel, int shift)
+{
+    int column = pixel % frame->width, row = pixel / frame->width;
+    double right = column + 0.5 - frame->width / 2.0, up = frame->height / 2.0 - row - 0.5;
+    return level_at(noise, layer_crop(layer), 0.5 + (m.xx * right + m.xy * up) / frame->width,
+                    0.5 - (m.yx * right + m.yy * up) / frame->height, shift);
+}
+
+static void warps(struct queue *queue)
+{
+    const struct matrix transforms[] = { { 1.2, 0.1, -0.3, 0.8 }, { 0.9, -0.2, 0.05, 1.1 } };
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        int width = sizes[i][0], height = sizes[i][1];
+        struct fixture fixture = fixture_create(queue, width, height);
+        const struct picture *frame = &fixture.frame.picture;
+        struct picture noise[2];
+        struct texture *lower = noise_on(queue, &noise[0], 2 * width, 2 * height);
+        struct texture *upper = noise_on(queue, &noise[1], width + 1, height);
+        const struct layer layers[] = { { lower, 1.7, 0 }, { upper, 1.2, 0.25 } };
+        warp_draw(layers, transforms, &fixture.frame);
+        queue_wait(queue);
+        for (int at = 0; at < 3 * width * height; at++) {
+            int pixel = at / 3, shift = at % 3 * 8;
+            double expected =
+                0.75 * warped_level(&noise[0], &layers[0], transforms[0], frame, pixel, shift) +
+                0.25 * warped_level(&noise[1], &layers[1], transforms[1], frame, pixel, shift);
+            uint32_t got = frame->pixels[pixel] >> shift & 255;
+            EXPECT(fabs(got - expected) <= 3.5, "%dx%d: level %u, not %.1f", width, height, got,
+                   expected);
+        }
+        texture_destroy(lower);
+        texture_destroy(upper);
+        free(noise[0].pixels);
+        free(noise[1].pixels);
+        fixture_destroy(&fixture);
+    }
+}
+
 /* How much of a layer shows at a pixel, along one axis: it fades in over 6 % of the frame. */
 static double edge_share(int pixel, int length, double middle, double size)
 {
@@ -243,6 +282,7 @@ static void posters(struct queue *queue)
 const struct check picture_checks[] = {
     { "a layer of the frame's size is copied exactly", copies },
     { "layers are scaled and blended", blends },
+    { "layers are warped in any direction", warps },
     { "layers are reprojected, and fade towards their edges", reprojects },
     { "a reprojected layer is copied exactly, or dimmed", reprojects_exactly_and_dims },
     { "the live Julia set of zero is a disc", julia_circle },

@@ -61,6 +61,8 @@ static void the_picture_sticks_to_the_fingers_at_any_depth(UNUSED void **state)
         struct motion motion = { random_share(&seed) - 0.5, random_share(&seed) - 0.5,
                                  4 * random_share(&seed) - 1, random_share(&seed),
                                  random_share(&seed) };
+        view.orientation = (struct orientation){ 360 * random_share(&seed), random_share(&seed),
+                                                 360 * random_share(&seed), depth % 2 };
         struct view touched = view;
         view_shift(&touched, (struct point){ 2 * (motion.x - motion.right - 0.5),
                                              0.5 - (motion.y - motion.down) });
@@ -72,9 +74,22 @@ static void the_picture_sticks_to_the_fingers_at_any_depth(UNUSED void **state)
     }
 }
 
+static void a_drag_follows_the_picture_and_not_the_plane(UNUSED void **state)
+{
+    /* The set is turned so that its real axis points up, and is then mirrored so that it points
+     * down. */
+    struct view view = view_at(0, 0, -1);
+    view.orientation = (struct orientation){ .rotate = 90, .flip = true };
+    camera_move(&view, &limits, (struct motion){ .down = 0.5, .x = 0.5, .y = 0.5 }, frame);
+    struct point center = view_rounded_center(&view);
+    assert_near(center.re, -0.25, 1e-15);
+    assert_near(center.im, 0, 1e-15);
+}
+
 static void the_view_stays_within_its_limits(UNUSED void **state)
 {
     struct view view = view_at(0, 1, -10);
+    view.orientation.rotate = 180;
     for (int i = 0; i < 100; i++)
         camera_move(&view, &limits, (struct motion){ 0.9, 0.4, -3, 1, 1 }, frame);
     struct point center = view_rounded_center(&view);
@@ -196,6 +211,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_centre_keeps_every_digit),
         cmocka_unit_test(the_picture_sticks_to_the_fingers_at_any_depth),
+        cmocka_unit_test(a_drag_follows_the_picture_and_not_the_plane),
         cmocka_unit_test(the_view_stays_within_its_limits),
         cmocka_unit_test(a_view_past_the_limits_does_not_jump),
         cmocka_unit_test(a_glide_is_straight_and_arrives),

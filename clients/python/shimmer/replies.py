@@ -11,7 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-class Stream(TypedDict):
+class Zoom(TypedDict):
+    interlude: bool
+    depth: float
+    speed: float
+    sharpness: float
+
+
+class Stream(TypedDict, total=False):
     name: str
     scene: str
     showing: str
@@ -27,6 +34,7 @@ class Stream(TypedDict):
     touch: bool
     fingers: int
     playing: bool
+    zoom: Zoom
 
 
 class Job(TypedDict):
@@ -83,11 +91,12 @@ class Status(TypedDict, total=False):
     streams: list[Stream]
 
 
-class Snapshot(TypedDict):
+class Snapshot(TypedDict, total=False):
     frame: int
     step: float
     width: int
     height: int
+    request: dict[str, Any]
     data: NDArray[np.uint8]
 
 

@@ -36,10 +36,14 @@ void camera_move(struct view *view, const struct camera_limits *limits, struct m
 
     double distance = distance_from_set(view, limits, &away);
     if (distance > reach) {
-        view->span_log2 = 0; /* for a shift in the plane's own units */
+        /* This shift is in the plane's own units and directions. */
+        struct orientation orientation = view->orientation;
+        view->span_log2 = 0;
+        view->orientation = (struct orientation){ 0 };
         double back = reach / distance - 1;
         view_shift(view, (struct point){ away.re * back, away.im * back });
         view->span_log2 = after;
+        view->orientation = orientation;
     }
 }
 

@@ -19,6 +19,10 @@ enum {
  */
 #define COST_DECAY 0.6
 
+/* The most that a stretch grows in a doubling. Any faster, and the corners of a frame would leave
+ * its key frames. */
+#define STRETCH_RATE_MAX 0.4
+
 #define DEEP_COST 9.0 /* of a sample that needs a reference orbit, beside one that does not */
 
 /* For a formula that cannot go deep. Doubles still tell the samples of an 8K frame apart here. */
@@ -78,6 +82,18 @@ static void zoom_load(struct zoom *zoom, const struct tour_config *tour, size_t 
     zoom->key_count = 1;
 }
 
+static void record_formula(const struct fractal_request *request, char text[FORMULA_TEXT_SIZE])
+{
+    static const char *const view_keys[] = { "center",     "span",    "size",
+                                             "iterations", "palette", "samples" };
+    json_t *keys = fractal_request_describe(request, 0);
+    for (size_t i = 0; i < COUNT_OF(view_keys); i++)
+        json_object_del(keys, view_keys[i]);
+    size_t length = json_dumpb(keys, text, FORMULA_TEXT_SIZE, JSON_COMPACT);
+    text[length < FORMULA_TEXT_SIZE ? length : 0] = '\0';
+    json_decref(keys);
+}
+
 static void enter_place(struct keyframe_renderer *renderer, size_t place)
 {
     struct zoom *zoom = &renderer->zoom;
@@ -86,13 +102,23 @@ static void enter_place(struct keyframe_renderer *renderer, size_t place)
     zoom_load(zoom, &renderer->tour, place);
     if (zoom->key_count == 0)
         return;
-    double first_log2 = MIN(log2(fractal_request_whole_span(&zoom->request)), renderer->start_log2);
-    double doublings = MAX(first_log2 - length_log2(zoom->last_span), 0);
+    struct fractal_request *request = &zoom->request;
+    request->size = renderer->size;
+    double whole_log2 = log2(fractal_request_whole_span(request));
+    double last_log2 = length_log2(zoom->last_span);
+    double doublings = MAX(MIN(whole_log2, renderer->start_log2) - last_log2, 0);
     zoom->key_count += (int)ceil(KEYS_PER_DOUBLING * doublings);
     renderer->scale_max = keyframe_scale_max(renderer->size);
-    zoom->viewpoint.place = place;
-    zoom->viewpoint.limits = limits_of(&zoom->request);
-    view_init(&zoom->viewpoint.view, &zoom->request.center, zoom->last_span);
+
+    struct viewpoint *last = &zoom->viewpoint;
+    last->place = place;
+    last->limits = limits_of(request);
+    record_formula(request, last->formula);
+    view_init(&last->view, &request->center, zoom->last_span);
+    last->view.orientation = (struct orientation){ request->rotate, request->stretch,
+                                                   request->stretch_angle, request->flip };
+    double even_rate = request->stretch / MAX(whole_log2 - last_log2, 1);
+    last->stretch_rate = CLAMP(even_rate, -STRETCH_RATE_MAX, STRETCH_RATE_MAX);
 }
 
 size_t keyframe_orbit_bytes(const struct tour_config *tour)
@@ -128,8 +154,9 @@ static bool resolve(struct keyframe_renderer *renderer, struct fractal *fractal)
 static bool provide_reference(struct keyframe_renderer *renderer, struct fractal *fractal)
 {
     struct zoom *zoom = &renderer->zoom;
-    double pitch_log2 =
-        length_log2(zoom->last_span) - log2(2 * KEY_SCALE_SHARP * renderer->size.height);
+    double pitch_log2 = length_log2(zoom->last_span) -
+                        log2(2 * KEY_SCALE_SHARP * renderer->size.height) -
+                        fabs(zoom->viewpoint.view.orientation.stretch);
     if (!zoom->reference)
         zoom->reference =
             reference_orbit_create(renderer->queue, fractal_request_center(&zoom->request),
@@ -177,7 +204,9 @@ static bool render_pixels(struct keyframe_renderer *renderer, const struct fract
 static struct view key_view(const struct zoom *zoom, int key)
 {
     struct view view = zoom->viewpoint.view;
-    view.span_log2 += (double)(zoom->key_count - key) / KEYS_PER_DOUBLING;
+    double doublings = (double)(zoom->key_count - key) / KEYS_PER_DOUBLING;
+    view.span_log2 += doublings;
+    view.orientation.stretch -= doublings * zoom->viewpoint.stretch_rate;
     return view;
 }
 
@@ -213,6 +242,7 @@ static bool render_key(struct keyframe_renderer *renderer, struct keyframe_quali
         return false;
     *seconds /= keyframe_quality_cost(quality);
     shown->iterations = fractal.iterations;
+    shown->dark_count = fractal.dark_count;
     shown->scale = quality.scale;
     return true;
 }
@@ -257,7 +287,7 @@ bool keyframe_render(struct keyframe_renderer *renderer, size_t place, int key, 
         return false;
     *shown = zoom->viewpoint;
     shown->view = key_view(zoom, key);
-    zoom->request.span = view_span(&shown->view);
+    view_apply(&shown->view, &zoom->request);
     return key == 0 || renderer->frame_seconds == 0
                ? render_first_key(renderer, speed, target, shown)
                : render_later_key(renderer, speed, target, shown);
@@ -266,7 +296,7 @@ bool keyframe_render(struct keyframe_renderer *renderer, size_t place, int key, 
 /* Makes the zoom one into the view's centre. It keeps its reference orbit if that will serve. */
 static bool aim_at(struct zoom *zoom, const struct view *view)
 {
-    zoom->request.span = view_span(view);
+    view_apply(view, &zoom->request);
     if (zoom->reference && view_same_center(view, &zoom->viewpoint.view) &&
         view->span_log2 >= length_log2(zoom->last_span))
         return true;
@@ -297,7 +327,8 @@ bool keyframe_render_view(struct keyframe_renderer *renderer, struct view_reques
             CLAMP(request->iterations_max, VIEW_ITERATIONS_MIN, zoom->iterations_max)))
         return false;
     fractal.pitch.re = fractal.pitch.im *= request->spans;
-    request->iterations_needed = fractal.dark_count > 0 ? fractal.iterations : 0;
+    request->iterations = fractal.iterations;
+    request->dark_count = fractal.dark_count;
     return render_pixels(renderer, &fractal, target->texture, &request->seconds);
 }
 

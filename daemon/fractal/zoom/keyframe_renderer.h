@@ -8,13 +8,18 @@
 #include "daemon/fractal/zoom/camera.h"
 #include "daemon/fractal/zoom/keyframe_quality.h"
 
-/* A view of a place, with what it takes to move on from there. */
+enum { FORMULA_TEXT_SIZE = 4096 };
+
+/* A view of a place, with what it takes to draw it again or to move on from there. */
 struct viewpoint {
     size_t place;
+    char formula[FORMULA_TEXT_SIZE]; /* the keys of a request, as JSON; empty if they do not fit */
     struct view view;
+    double stretch_rate; /* by which the view's stretch grows in each doubling of the zoom */
     struct camera_limits limits;
     uint32_t iterations;
-    double scale; /* of the key frame that shows it */
+    double dark_count; /* at which the colours start */
+    double scale;      /* of the key frame that shows it */
 };
 
 /* A texture that the rendering thread allocates once it knows the size. Starts as zeros, and must
@@ -37,8 +42,9 @@ struct view_request {
     uint32_t iterations_max; /* a lower limit is chosen if the view needs no more */
 
     /* The results. */
-    uint32_t iterations_needed; /* 0 if the view does not tell */
-    double seconds;             /* that the pixels took, or had taken when they were cancelled */
+    uint32_t iterations;
+    double dark_count; /* 0 if the view does not tell how many iterations it needs */
+    double seconds;    /* that the pixels took, or had taken when they were cancelled */
 };
 
 /* The zoom into one place. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/clock.h"
+#include "gpu/kernels/julia.h"
 
 #define SPAN 2.3
 #define LAP_STEPS 150.0
@@ -54,6 +55,22 @@ bool live_julia_init(struct live_julia *julia, struct queue *queue, struct size 
 void live_julia_finish(struct live_julia *julia)
 {
     texture_destroy(julia->texture);
+}
+
+/* An upright frame shows the set on its side, with the two axes exchanged. */
+void live_julia_describe(const struct live_julia *julia, double step, struct julia_offset offset,
+                         struct zoom_frame *shown)
+{
+    bool upright = julia->size.height > julia->size.width;
+    double span = upright ? SPAN * julia->size.height / julia->size.width : SPAN;
+    shown->julia_constant = julia_constant(step, offset);
+    shown->viewpoint.view = (struct view){
+        .span_log2 = log2(span) - offset.doublings,
+        .orientation = { .rotate = upright ? -90 : 0, .flip = upright },
+    };
+    shown->viewpoint.iterations = JULIA_ITERATIONS;
+    shown->viewpoint.dark_count = 1; /* julia_shade() counts one iteration fewer than a job */
+    shown->sharpness = julia->scale;
 }
 
 void live_julia_draw(struct live_julia *julia, struct queue *queue, const struct colormap *colormap,

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "daemon/fractal/zoom/inertia.h"
-#include "gpu/backend.h"
+#include "daemon/fractal/zoom/zoom_frame.h"
 
 /* How far a visitor has taken the set from where the tour has it. All zeros if not at all. */
 struct julia_offset {
@@ -29,6 +29,10 @@ struct point julia_constant(double step, struct julia_offset offset);
 /* Returns false if memory runs out. Finish it in either case. */
 bool live_julia_init(struct live_julia *julia, struct queue *queue, struct size size);
 void live_julia_finish(struct live_julia *julia);
+
+/* Fills in the constant, the viewpoint and the sharpness of the set that would be drawn. */
+void live_julia_describe(const struct live_julia *julia, double step, struct julia_offset offset,
+                         struct zoom_frame *shown);
 
 /* Draws the set into its texture, at whatever resolution there is time for. */
 void live_julia_draw(struct live_julia *julia, struct queue *queue, const struct colormap *colormap,

@@ -17,7 +17,9 @@
 _Static_assert(VIEW_CACHE_LAYERS_MAX + 2 <= CROPPED_LAYERS_MAX, "the tour's layers fit on top");
 
 struct navigator {
-    struct view_cache *cache; /* NULL if the tour has only Julia sets */
+    struct view_cache *cache;  /* NULL if the tour has only Julia sets */
+    struct texture *stretched; /* likewise */
+    struct size stretched_size;
     struct flash_guard *guard;
     struct size frame;
     double undrawn_seconds;
@@ -35,32 +37,27 @@ struct navigator {
     double dissolve; /* into the tour, from 0 to 1 */
 };
 
-/* Returns the index of the key frame that makes up most of the picture. */
-static int main_key(const struct tour_picture *tour)
+/* The two layers that stand for the tour. Reprojection cannot stretch a layer, so the picture of a
+ * tour that is stretching is drawn into a texture first. */
+static void tour_layers(const struct navigator *navigator, const struct tour_picture *tour,
+                        struct layer layers[2])
 {
-    return tour->layers[1].opacity >= 0.5;
-}
-
-/* Returns false if the tour is showing the Julia set. */
-static bool find_viewpoint(const struct tour_picture *tour, struct viewpoint *viewpoint)
-{
-    int key = main_key(tour);
-    if (!tour->viewpoints[key])
-        return false;
-    *viewpoint = *tour->viewpoints[key];
-    viewpoint->view.span_log2 -= log2(tour->layers[key].zoom);
-    return true;
+    for (int i = 0; i < 2; i++)
+        layers[i] = tour_picture_is_stretching(tour) ? (struct layer){ navigator->stretched, 1, 1 }
+                                                     : tour->layers[i];
 }
 
 static void take_over(struct navigator *navigator, const struct tour_picture *tour)
 {
-    navigator->held = find_viewpoint(tour, &navigator->viewpoint) ? HELD_ZOOM : HELD_JULIA;
+    navigator->held = tour_picture_viewpoint(tour, &navigator->viewpoint) ? HELD_ZOOM : HELD_JULIA;
     if (navigator->held == HELD_JULIA)
         return;
-    int other = 1 - main_key(tour);
+    int other = 1 - tour_picture_main_key(tour);
     bool foreign = !tour->viewpoints[other] || tour->viewpoints[0] == tour->viewpoints[1] ||
                    tour->viewpoints[other]->place != navigator->viewpoint.place;
-    view_cache_start(navigator->cache, &navigator->viewpoint, tour->layers, foreign ? other : -1);
+    struct layer layers[2];
+    tour_layers(navigator, tour, layers);
+    view_cache_start(navigator->cache, &navigator->viewpoint, layers, foreign ? other : -1);
 }
 
 static void let_go(struct navigator *navigator)
@@ -96,7 +93,7 @@ static void start_return(struct navigator *navigator, const struct tour_picture 
         return;
     const struct viewpoint *here = &navigator->viewpoint;
     struct viewpoint home;
-    if (find_viewpoint(tour, &home) && camera_is_near(&here->view, &home.view)) {
+    if (tour_picture_viewpoint(tour, &home) && camera_is_near(&here->view, &home.view)) {
         navigator->goal = home.view;
         return;
     }
@@ -187,6 +184,16 @@ struct julia_offset navigator_julia_offset(const struct navigator *navigator)
     return navigator->julia;
 }
 
+bool navigator_describe(const struct navigator *navigator, struct zoom_frame *shown)
+{
+    if (navigator->held != HELD_ZOOM || navigator->dissolve >= 0.5 ||
+        view_cache_is_empty(navigator->cache))
+        return false;
+    shown->viewpoint = navigator->viewpoint;
+    shown->sharpness = view_cache_describe(navigator->cache, &shown->viewpoint);
+    return true;
+}
+
 bool navigator_is_borrowing(const struct navigator *navigator)
 {
     return navigator->held == HELD_ZOOM && view_cache_is_borrowing(navigator->cache);
@@ -199,13 +206,12 @@ bool navigator_shows_tour(const struct navigator *navigator)
 }
 
 /* Appends two layers that together lay the tour's picture over the rest, by `opacity`. */
-static void add_tour(struct cropped_layer *layers, const struct tour_picture *tour, double opacity)
+static void add_tour(struct cropped_layer *layers, const struct layer tour[2], double opacity)
 {
-    double upper = opacity * tour->layers[1].opacity;
+    double upper = opacity * tour[1].opacity;
     double opacities[2] = { upper < 1 ? (opacity - upper) / (1 - upper) : 0, upper };
     for (int i = 0; i < 2; i++)
-        layers[i] = (struct cropped_layer){ tour->layers[i].texture, layer_crop(&tour->layers[i]),
-                                            opacities[i] };
+        layers[i] = (struct cropped_layer){ tour[i].texture, layer_crop(&tour[i]), opacities[i] };
 }
 
 /* Whether the picture does more than flow smoothly. A Julia set changes its shape as c moves. */
@@ -216,6 +222,18 @@ static bool is_unsteady(const struct navigator *navigator)
             (navigator->returning || navigator->agitation.speed > STILL_SPEED));
 }
 
+/* The stream's size may have changed since the texture was made. */
+static void draw_stretched(struct navigator *navigator, const struct tour_picture *tour,
+                           struct queue *queue)
+{
+    struct size room = navigator->stretched_size, frame = navigator->frame;
+    double scale = MIN((double)room.width / frame.width, (double)room.height / frame.height);
+    struct size size = keyframe_size(frame, MIN(scale, 1));
+    struct frame own = texture_frame(queue, navigator->stretched, MIN(size.width, room.width),
+                                     MIN(size.height, room.height));
+    tour_picture_draw(tour, &own);
+}
+
 bool navigator_draw(struct navigator *navigator, const struct tour_picture *tour,
                     const struct frame *frame)
 {
@@ -223,12 +241,17 @@ bool navigator_draw(struct navigator *navigator, const struct tour_picture *tour
     navigator->undrawn_seconds = 0;
     if (navigator->held == HELD_NOTHING && !flash_guard_is_dimming(navigator->guard))
         return false;
+    if (tour_picture_is_stretching(tour) &&
+        (navigator_shows_tour(navigator) || navigator_is_borrowing(navigator)))
+        draw_stretched(navigator, tour, frame->queue);
     struct cropped_layer layers[CROPPED_LAYERS_MAX];
     int count = navigator->held == HELD_ZOOM
                     ? view_cache_layers(navigator->cache, &navigator->viewpoint.view, layers)
                     : 0;
     if (navigator_shows_tour(navigator)) {
-        add_tour(layers + count, tour, count > 0 ? eased(navigator->dissolve) : 1);
+        struct layer own[2];
+        tour_layers(navigator, tour, own);
+        add_tour(layers + count, own, count > 0 ? eased(navigator->dissolve) : 1);
         count += 2;
     }
     flash_guard_draw(navigator->guard, layers, count, elapsed, is_unsteady(navigator), frame);
@@ -245,7 +268,9 @@ void navigator_configure(struct navigator *navigator, const struct palette *pale
 
 size_t navigator_memory_bytes(const struct tour_config *config)
 {
-    return config->mode == TOUR_MODE_JULIA ? 0 : view_cache_memory_bytes(config);
+    if (config->mode == TOUR_MODE_JULIA)
+        return 0;
+    return view_cache_memory_bytes(config) + picture_bytes(config->size.width, config->size.height);
 }
 
 struct navigator *navigator_create(struct backend *backend, struct queue *queue,
@@ -255,9 +280,13 @@ struct navigator *navigator_create(struct backend *backend, struct queue *queue,
     if (!navigator)
         return NULL;
     navigator->guard = flash_guard_create(queue);
-    if (config->mode != TOUR_MODE_JULIA)
+    bool zooms = config->mode != TOUR_MODE_JULIA;
+    if (zooms) {
         navigator->cache = view_cache_create(backend, queue, config);
-    if (navigator->guard && (navigator->cache || config->mode == TOUR_MODE_JULIA))
+        navigator->stretched = texture_create(queue, config->size.width, config->size.height);
+        navigator->stretched_size = config->size;
+    }
+    if (navigator->guard && (!zooms || (navigator->cache && navigator->stretched)))
         return navigator;
     navigator_destroy(navigator);
     return NULL;
@@ -268,6 +297,7 @@ void navigator_destroy(struct navigator *navigator)
     if (!navigator)
         return;
     view_cache_destroy(navigator->cache);
+    texture_destroy(navigator->stretched);
     flash_guard_destroy(navigator->guard);
     free(navigator);
 }

@@ -5,15 +5,10 @@
  * The manager creates and destroys a navigator. The other functions are for the frame thread. */
 #pragma once
 
-#include "daemon/fractal/zoom/keyframe_renderer.h"
 #include "daemon/fractal/zoom/live_julia.h"
+#include "daemon/fractal/zoom/tour_picture.h"
+#include "daemon/fractal/zoom/zoom_frame.h"
 #include "daemon/scenes/scene.h"
-
-/* What a tour shows: one key frame, and the next fading in over it. */
-struct tour_picture {
-    struct layer layers[2];
-    const struct viewpoint *viewpoints[2]; /* NULL for the Julia set */
-};
 
 enum held { HELD_NOTHING, HELD_ZOOM, HELD_JULIA };
 
@@ -43,6 +38,10 @@ bool navigator_refresh(struct navigator *navigator);
 
 enum held navigator_held(const struct navigator *navigator);
 struct julia_offset navigator_julia_offset(const struct navigator *navigator);
+
+/* Fills in the viewpoint and the sharpness. Returns false unless most of the picture is a visitor's
+ * view of a zoom. */
+bool navigator_describe(const struct navigator *navigator, struct zoom_frame *shown);
 
 /* Whether the tour's key frames must stay as they are, because they are being reprojected. */
 bool navigator_is_borrowing(const struct navigator *navigator);

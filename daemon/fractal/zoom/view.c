@@ -11,6 +11,8 @@ enum {
     SPARE_DIGITS = 30, /* in a centre's text, beyond those that tell one span from the next */
 };
 
+#define OFFSET_MAX 1e100 /* so that an offset stays finite when it is turned */
+
 static void negate(struct coordinate *number)
 {
     bool carry = true;
@@ -68,20 +70,45 @@ static struct length split_span(const struct view *view)
     return (struct length){ exp2(view->span_log2 - whole), (int)whole };
 }
 
+static void orient(struct fractal_request *request, struct orientation orientation)
+{
+    request->rotate = orientation.rotate;
+    request->stretch = orientation.stretch;
+    request->stretch_angle = orientation.stretch_angle;
+    request->flip = orientation.flip;
+}
+
+struct matrix orientation_matrix(struct orientation orientation)
+{
+    struct fractal_request request = { 0 };
+    orient(&request, orientation);
+    return fractal_request_transform(&request);
+}
+
 void view_shift(struct view *view, struct point spans)
 {
     struct length span = split_span(view);
-    add(&view->re, spans.re * span.mantissa, span.exponent);
-    add(&view->im, spans.im * span.mantissa, span.exponent);
+    struct matrix m = orientation_matrix(view->orientation);
+    add(&view->re, (m.xx * spans.re + m.xy * spans.im) * span.mantissa, span.exponent);
+    add(&view->im, (m.yx * spans.re + m.yy * spans.im) * span.mantissa, span.exponent);
+}
+
+static double spans_between(const struct coordinate *from, const struct coordinate *to,
+                            struct length span)
+{
+    double spans = rounded(difference(to, from), -span.exponent) / span.mantissa;
+    return CLAMP(spans, -OFFSET_MAX, OFFSET_MAX);
 }
 
 struct point view_offset(const struct view *from, const struct view *to)
 {
     struct length span = split_span(from);
-    return (struct point){
-        rounded(difference(&to->re, &from->re), -span.exponent) / span.mantissa,
-        rounded(difference(&to->im, &from->im), -span.exponent) / span.mantissa,
-    };
+    double re = spans_between(&from->re, &to->re, span);
+    double im = spans_between(&from->im, &to->im, span);
+    struct matrix m = orientation_matrix(from->orientation);
+    double determinant = from->orientation.flip ? -1 : 1;
+    return (struct point){ (m.yy * re - m.xy * im) / determinant,
+                           (m.xx * im - m.yx * re) / determinant };
 }
 
 struct point view_rounded_center(const struct view *view)
@@ -126,12 +153,19 @@ void view_init(struct view *view, const struct center *center, struct length spa
     import_coordinate(&view->re, re);
     import_coordinate(&view->im, im);
     view->span_log2 = length_log2(span);
+    view->orientation = (struct orientation){ 0 };
     mpfr_clears(re, im, NULL);
 }
 
 struct length view_span(const struct view *view)
 {
     return length_doubled(split_span(view), 0);
+}
+
+void view_apply(const struct view *view, struct fractal_request *request)
+{
+    request->span = view_span(view);
+    orient(request, view->orientation);
 }
 
 bool view_get_center(const struct view *view, struct center *center)

@@ -2,7 +2,7 @@
  * and a frame thread may move it and compare it with others, since that allocates nothing. */
 #pragma once
 
-#include "daemon/fractal/exact.h"
+#include "daemon/fractal/fractal_request.h"
 
 #define VIEW_SPAN_LOG2_MIN (-33219.0) /* just above SPAN_MIN */
 
@@ -13,16 +13,26 @@ struct coordinate {
     uint64_t words[COORDINATE_WORDS];
 };
 
+/* As the fields of a fractal request with these names. All zeros for an upright view. */
+struct orientation {
+    double rotate, stretch, stretch_angle;
+    bool flip;
+};
+
 struct view {
     struct coordinate re, im; /* of the centre */
     double span_log2;         /* of the height */
+    struct orientation orientation;
 };
 
-/* Moves the centre by a number of the view's own spans. */
+/* Maps an offset in the picture, with y upwards, to an offset in the plane. */
+struct matrix orientation_matrix(struct orientation orientation);
+
+/* Moves the centre rightwards and upwards in the picture, by a number of its own spans. */
 void view_shift(struct view *view, struct point spans);
 
-/* How far the centre of `to` is from that of `from`, in the spans of `from`. A part that is too
- * large for a double is infinite. */
+/* How far right and up the centre of `to` is in the picture of `from`, in that one's spans. A
+ * distance of more than 1e100 spans is understated. */
 struct point view_offset(const struct view *from, const struct view *to);
 
 struct point view_rounded_center(const struct view *view);
@@ -30,8 +40,12 @@ bool view_same_center(const struct view *a, const struct view *b);
 
 /* The rest uses MPFR, and so is not for a frame thread. */
 
+/* The view is upright. */
 void view_init(struct view *view, const struct center *center, struct length span);
 struct length view_span(const struct view *view);
+
+/* Gives a request the view's span and orientation. */
+void view_apply(const struct view *view, struct fractal_request *request);
 
 /* Replaces `center`, whose text it frees. Returns false if memory runs out. */
 bool view_get_center(const struct view *view, struct center *center);

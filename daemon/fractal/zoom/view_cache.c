@@ -44,6 +44,8 @@ struct cached_picture {
     enum purpose purpose;
     struct view view;
     struct size size;
+    uint32_t iterations;
+    double dark_count;
     uint64_t number; /* a later picture has a higher one */
 
     struct crop crop; /* the part that is in view */
@@ -210,8 +212,10 @@ static void receive(struct task *task)
         adapt_preview(cache, &cache->request);
     if (!cache->rendered || picture->outdated)
         return;
-    if (picture->purpose != BACKDROP && cache->request.iterations_needed)
-        cache->iterations = cache->request.iterations_needed;
+    if (picture->purpose != BACKDROP && cache->request.dark_count > 0)
+        cache->iterations = cache->request.iterations;
+    picture->iterations = cache->request.iterations;
+    picture->dark_count = cache->request.dark_count;
 
     int index = 0;
     double clearly_finer = 1.25 * resolution_of(cache, picture);
@@ -430,6 +434,20 @@ int view_cache_layers(const struct view_cache *cache, const struct view *view,
     return cache->count + 1;
 }
 
+double view_cache_describe(const struct view_cache *cache, struct viewpoint *viewpoint)
+{
+    for (int i = cache->count - 1; i >= 0; i--) {
+        const struct cached_picture *picture = cache->stack[i];
+        if (picture->opacity >= 0.5 && picture->crop.height <= 1 + 1e-9 &&
+            holds(picture->crop, 0, 0)) {
+            viewpoint->iterations = picture->iterations;
+            viewpoint->dark_count = picture->dark_count;
+            return resolution_of(cache, picture);
+        }
+    }
+    return 0;
+}
+
 /* Starting and changing */
 
 static void outdate_all(struct view_cache *cache)
@@ -471,9 +489,12 @@ void view_cache_start(struct view_cache *cache, const struct viewpoint *viewpoin
         picture->view = viewpoint->view;
         picture->view.span_log2 += log2(layers[i].zoom);
         picture->size = cache->frame;
+        picture->iterations = viewpoint->iterations;
+        picture->dark_count = viewpoint->dark_count;
         picture->opacity = i == 0 ? 1 : layers[i].opacity;
         picture->outdated = i == foreign;
         picture->leaving = i == foreign && i > 0;
+        picture->crop = crop_of(picture, &viewpoint->view, cache->frame);
         insert(cache, picture, i);
     }
 }

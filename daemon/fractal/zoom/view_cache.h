@@ -45,6 +45,10 @@ void view_cache_step(struct view_cache *cache, const struct view *view, double e
  * when it has. */
 bool view_cache_refresh(struct view_cache *cache, const struct view *view);
 
+/* Gives a viewpoint the iterations and the colours of the picture in the middle of the frame.
+ * Returns that picture's pixels for each of the frame's, up to 1. */
+double view_cache_describe(const struct view_cache *cache, struct viewpoint *viewpoint);
+
 enum { VIEW_CACHE_LAYERS_MAX = 9 };
 
 /* Lists the layers that show a view, for reproject_draw(), and returns how many there are. */
