@@ -4,16 +4,15 @@
 #include <stdatomic.h>
 
 #include "daemon/base/worker.h"
+#include "daemon/fractal/zoom/picture_stack.h"
 
 enum {
-    PICTURES = VIEW_CACHE_LAYERS_MAX - 1, /* one of them is also drawn as the background */
-    PICTURES_KEPT = 5,                    /* the others are fading out, or being rendered */
     SHARP_SAMPLES = 2,
-    GRID_SIDE = 8, /* of the grid of points at which pictures are checked for being in sight */
     ITERATIONS_GROWTH = 4, /* from one quick picture to the next, at most */
 };
 
-#define FADE_SECONDS 0.2
+_Static_assert(PICTURES + 1 == VIEW_CACHE_LAYERS_MAX, "one picture is also the background");
+
 #define REST_SECONDS 0.12 /* for which the view must keep within REST_SPANS, to be at rest */
 #define REST_SPANS 0.004
 
@@ -32,28 +31,6 @@ enum {
 #define PREVIEW_SCALE_MIN 0.08
 #define SHARPENING 3.0 /* the gain in resolution from one picture of a resting view to the next */
 
-/* A wider view has other colours. So that a picture does not stay as a patch in the middle of one,
- * it fades as it shrinks from the frame's size, and is gone when it is this many times smaller. */
-#define SHRINKING_MAX 1.3
-
-enum purpose { BORROWED, BACKDROP, PREVIEW, SHARPER, SHARPEST };
-
-struct cached_picture {
-    struct render_texture own;     /* only the rendering thread changes it */
-    const struct texture *texture; /* NULL unless the picture is in the stack */
-    enum purpose purpose;
-    struct view view;
-    struct size size;
-    uint32_t iterations;
-    double dark_count;
-    uint64_t number; /* a later picture has a higher one */
-
-    struct crop crop; /* the part that is in view */
-    double opacity;
-    bool outdated; /* it has another palette, size or place, and is shown for want of better */
-    bool leaving;  /* it is fading out */
-};
-
 struct view_cache {
     struct worker worker;
     struct work_queue finished; /* served by the frame thread */
@@ -68,11 +45,8 @@ struct view_cache {
 
     /* Used by the frame thread. */
     struct cached_picture pictures[PICTURES];
-    struct cached_picture *stack[PICTURES]; /* bottom first */
-    int count;
-    uint64_t last_number;
+    struct picture_stack stack;
     struct palette palette;
-    struct size frame;
     size_t place;
     uint32_t iterations;  /* that a recent view needed */
     double preview_scale; /* its pixels each way, beside the frame's */
@@ -101,98 +75,7 @@ static void render(struct task *task)
     work_queue_post(&cache->finished, task);
 }
 
-/* Where pictures lie */
-
-static double aspect_of(struct size size)
-{
-    return (double)size.width / size.height;
-}
-
-static struct crop crop_of(const struct cached_picture *picture, const struct view *view,
-                           struct size frame)
-{
-    struct point offset = view_offset(&picture->view, view);
-    double height = exp2(CLAMP(view->span_log2 - picture->view.span_log2, -60, 60));
-    double aspect = aspect_of(picture->size);
-    return (struct crop){ 0.5 + offset.re / aspect, 0.5 - offset.im,
-                          height * aspect_of(frame) / aspect, height };
-}
-
-/* Whether the picture holds a point that is so many frames from the middle of the view. */
-static bool holds(struct crop crop, double right, double down)
-{
-    const double half = 0.5 + 1e-9;
-    return fabs(crop.x - 0.5 + right * crop.width) <= half &&
-           fabs(crop.y - 0.5 + down * crop.height) <= half;
-}
-
-static bool covers(struct crop crop, double spans)
-{
-    return holds(crop, -spans / 2, -spans / 2) && holds(crop, spans / 2, spans / 2);
-}
-
-/* The picture's pixels for each of the frame's, counting no more than can be shown. */
-static double resolution_of(const struct view_cache *cache, const struct cached_picture *picture)
-{
-    return MIN(picture->size.height * picture->crop.height / cache->frame.height, 1);
-}
-
-static bool is_current(const struct cached_picture *picture)
-{
-    return !picture->outdated && !picture->leaving;
-}
-
-/* The resolution of the best picture that covers so many spans, or 0 if none does. */
-static double resolution_over(const struct view_cache *cache, double spans)
-{
-    double best = 0;
-    for (int i = 0; i < cache->count; i++) {
-        const struct cached_picture *picture = cache->stack[i];
-        if (is_current(picture) && covers(picture->crop, spans))
-            best = MAX(best, resolution_of(cache, picture));
-    }
-    return best;
-}
-
-/* The picture whose edges are extended to fill whatever no picture covers. */
-static const struct cached_picture *background_of(const struct view_cache *cache)
-{
-    const struct cached_picture *chosen = cache->stack[0];
-    for (int i = 1; i < cache->count; i++) {
-        const struct cached_picture *picture = cache->stack[i];
-        if (picture->purpose == BACKDROP && picture->opacity == 1 &&
-            (chosen->purpose != BACKDROP || chosen->opacity < 1 ||
-             picture->number > chosen->number))
-            chosen = picture;
-    }
-    return chosen;
-}
-
-/* The stack */
-
-static void insert(struct view_cache *cache, struct cached_picture *picture, int index)
-{
-    for (int i = cache->count++; i > index; i--)
-        cache->stack[i] = cache->stack[i - 1];
-    cache->stack[index] = picture;
-    picture->number = ++cache->last_number;
-}
-
-static void remove_at(struct view_cache *cache, int index)
-{
-    cache->stack[index]->texture = NULL;
-    for (cache->count--; index < cache->count; index++)
-        cache->stack[index] = cache->stack[index + 1];
-}
-
-/* Returns NULL if every picture is in use. */
-static struct cached_picture *spare_picture(struct view_cache *cache)
-{
-    for (int i = 0; i < PICTURES; i++)
-        if (!cache->pictures[i].texture && &cache->pictures[i] != cache->pending)
-            return &cache->pictures[i];
-    return NULL;
-}
+/* On the frame thread */
 
 /* Time goes with the square of the scale, which rises by a bounded step and falls at once. */
 static void adapt_preview(struct view_cache *cache, const struct view_request *request)
@@ -201,7 +84,6 @@ static void adapt_preview(struct view_cache *cache, const struct view_request *r
     cache->preview_scale = CLAMP(cache->preview_scale / sqrt(MAX(load, 0.5)), PREVIEW_SCALE_MIN, 1);
 }
 
-/* A new picture goes under those that are clearly finer, and over all the rest. */
 static void receive(struct task *task)
 {
     struct view_cache *cache = CONTAINER_OF(task, struct view_cache, task);
@@ -216,77 +98,28 @@ static void receive(struct task *task)
         cache->iterations = cache->request.iterations;
     picture->iterations = cache->request.iterations;
     picture->dark_count = cache->request.dark_count;
-
-    int index = 0;
-    double clearly_finer = 1.25 * resolution_of(cache, picture);
-    while (index < cache->count &&
-           (!is_current(cache->stack[index]) || cache->stack[index]->crop.height > 1 ||
-            resolution_of(cache, cache->stack[index]) <= clearly_finer))
-        index++;
     picture->texture = picture->own.texture;
-    insert(cache, picture, index);
+    picture_stack_add(&cache->stack, picture);
 }
 
 static void collect(struct view_cache *cache, const struct view *view)
 {
-    for (int i = 0; i < cache->count; i++)
-        cache->stack[i]->crop = crop_of(cache->stack[i], view, cache->frame);
+    picture_stack_move(&cache->stack, view);
     if (cache->pending)
-        cache->pending->crop = crop_of(cache->pending, view, cache->frame);
+        cache->pending->crop = picture_crop(cache->pending, view, cache->stack.frame);
     work_queue_run_all(&cache->finished);
 }
 
-/* Counts, for each picture of the stack, the points of the frame at which it can be seen. */
-static void count_visible_points(const struct view_cache *cache, int visible[PICTURES])
-{
-    for (int point = 0; point < GRID_SIDE * GRID_SIDE; point++) {
-        int column = point % GRID_SIDE, row = point / GRID_SIDE;
-        for (int i = cache->count - 1; i >= 0; i--) {
-            const struct cached_picture *picture = cache->stack[i];
-            if (picture->leaving || !holds(picture->crop, column / (GRID_SIDE - 1.0) - 0.5,
-                                           row / (GRID_SIDE - 1.0) - 0.5))
-                continue;
-            visible[i]++;
-            if (picture->opacity == 1)
-                break;
-        }
-    }
-}
-
-/* Marks the pictures that are of no more use and, if too many remain, the one that shows least. */
-static void evict(struct view_cache *cache)
-{
-    int visible[PICTURES] = { 0 }, kept = 0, least = -1;
-    count_visible_points(cache, visible);
-    for (int i = 0; i < cache->count; i++) {
-        struct cached_picture *picture = cache->stack[i];
-        if (picture != background_of(cache) && picture->opacity == 1) {
-            picture->leaving |=
-                picture->crop.height > SHRINKING_MAX ||
-                (visible[i] == 0 && (picture->outdated || picture->purpose == BORROWED));
-            if (!picture->leaving &&
-                (least < 0 || visible[i] < visible[least] ||
-                 (visible[i] == visible[least] && picture->number < cache->stack[least]->number)))
-                least = i;
-        }
-        kept += !picture->leaving;
-    }
-    if (kept > PICTURES_KEPT && least >= 0)
-        cache->stack[least]->leaving = true;
-}
-
-static void fade(struct view_cache *cache, double elapsed)
-{
-    for (int i = cache->count - 1; i >= 0; i--) {
-        struct cached_picture *picture = cache->stack[i];
-        picture->opacity += (picture->leaving ? -elapsed : elapsed) / FADE_SECONDS;
-        picture->opacity = MIN(picture->opacity, 1);
-        if (picture->opacity <= 0)
-            remove_at(cache, i);
-    }
-}
-
 /* Requests */
+
+/* Returns NULL if every picture is in use. */
+static struct cached_picture *spare_picture(struct view_cache *cache)
+{
+    for (int i = 0; i < PICTURES; i++)
+        if (!cache->pictures[i].texture && &cache->pictures[i] != cache->pending)
+            return &cache->pictures[i];
+    return NULL;
+}
 
 static void request(struct view_cache *cache, enum purpose purpose, const struct view *view,
                     double spans, double scale)
@@ -294,9 +127,9 @@ static void request(struct view_cache *cache, enum purpose purpose, const struct
     struct cached_picture *picture = spare_picture(cache);
     if (!picture)
         return;
-    int height = (int)ceil(cache->frame.height * MIN(scale, 1));
+    int height = (int)ceil(cache->stack.frame.height * MIN(scale, 1));
     picture->size = (struct size){
-        DIVIDE_UP(height * cache->frame.width, cache->frame.height),
+        DIVIDE_UP(height * cache->stack.frame.width, cache->stack.frame.height),
         height,
     };
     picture->purpose = purpose;
@@ -311,7 +144,7 @@ static void request(struct view_cache *cache, enum purpose purpose, const struct
         .view = picture->view,
         .spans = purpose == PREVIEW ? PREVIEW_SPANS : 1,
         .palette = cache->palette,
-        .frame = cache->frame,
+        .frame = cache->stack.frame,
         .size = picture->size,
         .samples = purpose == SHARPEST ? SHARP_SAMPLES : 1,
         .iterations_max = quick ? ITERATIONS_GROWTH * cache->iterations : UINT32_MAX,
@@ -326,10 +159,10 @@ static void request(struct view_cache *cache, enum purpose purpose, const struct
 
 static bool has_backdrop(const struct view_cache *cache, double spans)
 {
-    for (int i = 0; i < cache->count; i++) {
-        const struct cached_picture *picture = cache->stack[i];
-        if (picture->purpose == BACKDROP && is_current(picture) && covers(picture->crop, spans) &&
-            picture->crop.height * BACKDROP_SPANS_MAX >= 1)
+    for (int i = 0; i < cache->stack.count; i++) {
+        const struct cached_picture *picture = cache->stack.pictures[i];
+        if (picture->purpose == BACKDROP && picture_is_current(picture) &&
+            crop_covers(picture->crop, spans) && picture->crop.height * BACKDROP_SPANS_MAX >= 1)
             return true;
     }
     return false;
@@ -337,9 +170,9 @@ static bool has_backdrop(const struct view_cache *cache, double spans)
 
 static bool has_sharpest(const struct view_cache *cache, const struct view *view)
 {
-    for (int i = cache->count - 1; i >= 0; i--) {
-        const struct cached_picture *picture = cache->stack[i];
-        if (is_current(picture))
+    for (int i = cache->stack.count - 1; i >= 0; i--) {
+        const struct cached_picture *picture = cache->stack.pictures[i];
+        if (picture_is_current(picture))
             return picture->purpose == SHARPEST && picture->view.span_log2 == view->span_log2 &&
                    view_same_center(&picture->view, view);
     }
@@ -351,11 +184,12 @@ static void request_next(struct view_cache *cache, const struct view *view)
 {
     double scale = cache->preview_scale;
     double spans = cache->widening ? PREVIEW_SPANS_WIDENING : PREVIEW_SPANS;
-    bool wants_preview = resolution_over(cache, spans * PREVIEW_LEFT_MIN) < 0.75 * scale / spans;
+    bool wants_preview =
+        picture_stack_resolution(&cache->stack, spans * PREVIEW_LEFT_MIN) < 0.75 * scale / spans;
     double wide_spans = cache->widening ? BACKDROP_SPANS_WIDENING : BACKDROP_SPANS;
     bool wants_backdrop = !has_backdrop(cache, wide_spans * BACKDROP_LEFT_MIN);
     bool is_urgent = cache->widening && !has_backdrop(cache, spans);
-    double resolution = resolution_over(cache, 1);
+    double resolution = picture_stack_resolution(&cache->stack, 1);
 
     if (wants_backdrop && (is_urgent || cache->backdrop_is_next || !wants_preview))
         request(cache, BACKDROP, view, wide_spans, scale);
@@ -372,7 +206,7 @@ static bool is_stale(const struct view_cache *cache, const struct cached_picture
 {
     if (pending->purpose == SHARPER || pending->purpose == SHARPEST)
         return cache->rest_seconds < REST_SECONDS;
-    return !holds(pending->crop, 0, 0) || pending->crop.height > SHRINKING_MAX;
+    return !crop_holds(pending->crop, 0, 0) || pending->crop.height > SHRINKING_MAX;
 }
 
 static void time_rest(struct view_cache *cache, const struct view *view, double elapsed)
@@ -390,8 +224,7 @@ static void time_rest(struct view_cache *cache, const struct view *view, double 
 void view_cache_step(struct view_cache *cache, const struct view *view, double elapsed)
 {
     collect(cache, view);
-    evict(cache);
-    fade(cache, elapsed);
+    picture_stack_step(&cache->stack, elapsed);
     time_rest(cache, view, elapsed);
     if (!cache->pending)
         request_next(cache, view);
@@ -401,7 +234,7 @@ void view_cache_step(struct view_cache *cache, const struct view *view, double e
 
 static bool is_outdated(const struct view_cache *cache)
 {
-    return cache->count == 0 || cache->stack[cache->count - 1]->outdated;
+    return cache->stack.count == 0 || cache->stack.pictures[cache->stack.count - 1]->outdated;
 }
 
 bool view_cache_refresh(struct view_cache *cache, const struct view *view)
@@ -410,11 +243,11 @@ bool view_cache_refresh(struct view_cache *cache, const struct view *view)
         return false;
     collect(cache, view);
     if (!is_outdated(cache)) {
-        cache->stack[cache->count - 1]->opacity = 1;
+        cache->stack.pictures[cache->stack.count - 1]->opacity = 1;
         return true;
     }
-    if (cache->count == PICTURES)
-        remove_at(cache, 1);
+    if (cache->stack.count == PICTURES)
+        picture_stack_remove(&cache->stack, 1);
     if (!cache->pending)
         request(cache, SHARPEST, view, 1, 1);
     return false;
@@ -423,29 +256,12 @@ bool view_cache_refresh(struct view_cache *cache, const struct view *view)
 int view_cache_layers(const struct view_cache *cache, const struct view *view,
                       struct cropped_layer *layers)
 {
-    if (cache->count == 0)
-        return 0;
-    for (int i = 0; i <= cache->count; i++) {
-        const struct cached_picture *picture = i == 0 ? background_of(cache) : cache->stack[i - 1];
-        struct crop crop = crop_of(picture, view, cache->frame);
-        double unshrunk = eased((SHRINKING_MAX - crop.height) / (SHRINKING_MAX - 1));
-        layers[i] = (struct cropped_layer){ picture->texture, crop, picture->opacity * unshrunk };
-    }
-    return cache->count + 1;
+    return picture_stack_layers(&cache->stack, view, layers);
 }
 
 double view_cache_describe(const struct view_cache *cache, struct viewpoint *viewpoint)
 {
-    for (int i = cache->count - 1; i >= 0; i--) {
-        const struct cached_picture *picture = cache->stack[i];
-        if (picture->opacity >= 0.5 && picture->crop.height <= 1 + 1e-9 &&
-            holds(picture->crop, 0, 0)) {
-            viewpoint->iterations = picture->iterations;
-            viewpoint->dark_count = picture->dark_count;
-            return resolution_of(cache, picture);
-        }
-    }
-    return 0;
+    return picture_stack_describe(&cache->stack, viewpoint);
 }
 
 /* Starting and changing */
@@ -460,20 +276,20 @@ static void outdate_all(struct view_cache *cache)
 void view_cache_configure(struct view_cache *cache, const struct palette *palette,
                           struct size frame)
 {
-    if (!palette_equal(palette, &cache->palette) || !size_equal(frame, cache->frame))
+    if (!palette_equal(palette, &cache->palette) || !size_equal(frame, cache->stack.frame))
         outdate_all(cache);
-    for (int i = cache->count - 1; i >= 0; i--)
-        if (cache->stack[i]->purpose == BORROWED && !size_equal(frame, cache->frame))
-            remove_at(cache, i);
+    for (int i = cache->stack.count - 1; i >= 0; i--)
+        if (cache->stack.pictures[i]->purpose == BORROWED && !size_equal(frame, cache->stack.frame))
+            picture_stack_remove(&cache->stack, i);
     cache->palette = *palette;
-    cache->frame = frame;
+    cache->stack.frame = frame;
 }
 
 void view_cache_clear(struct view_cache *cache)
 {
     outdate_all(cache);
-    while (cache->count > 0)
-        remove_at(cache, cache->count - 1);
+    while (cache->stack.count > 0)
+        picture_stack_remove(&cache->stack, cache->stack.count - 1);
 }
 
 void view_cache_start(struct view_cache *cache, const struct viewpoint *viewpoint,
@@ -488,27 +304,27 @@ void view_cache_start(struct view_cache *cache, const struct viewpoint *viewpoin
         picture->purpose = BORROWED;
         picture->view = viewpoint->view;
         picture->view.span_log2 += log2(layers[i].zoom);
-        picture->size = cache->frame;
+        picture->size = cache->stack.frame;
         picture->iterations = viewpoint->iterations;
         picture->dark_count = viewpoint->dark_count;
         picture->opacity = i == 0 ? 1 : layers[i].opacity;
         picture->outdated = i == foreign;
         picture->leaving = i == foreign && i > 0;
-        picture->crop = crop_of(picture, &viewpoint->view, cache->frame);
-        insert(cache, picture, i);
+        picture->crop = picture_crop(picture, &viewpoint->view, cache->stack.frame);
+        picture_stack_insert(&cache->stack, picture, i);
     }
 }
 
 bool view_cache_is_empty(const struct view_cache *cache)
 {
-    return cache->count == 0;
+    return cache->stack.count == 0;
 }
 
 bool view_cache_is_borrowing(const struct view_cache *cache)
 {
     bool borrowing = false;
-    for (int i = 0; i < cache->count; i++)
-        borrowing |= cache->stack[i]->purpose == BORROWED;
+    for (int i = 0; i < cache->stack.count; i++)
+        borrowing |= cache->stack.pictures[i]->purpose == BORROWED;
     return borrowing;
 }
 
