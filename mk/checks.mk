@@ -112,6 +112,7 @@ bench:
 	$(PYTHON) tests/bench/life.py $(BUILD)
 	$(PYTHON) tests/bench/life_touch.py $(BUILD)
 	$(PYTHON) tests/bench/fractal_touch.py $(BUILD)
+	$(PYTHON) tests/bench/zoom.py $(BUILD)
 	$(PYTHON) tests/bench/jobs.py $(BUILD)
 	$(PYTHON) tests/bench/changes.py $(BUILD)
 	$(PYTHON) tests/bench/touch.py $(BUILD)

@@ -14,13 +14,17 @@ TWO_4K = """streams = (
 );"""
 
 
-def parse_options(seconds=60):
+def option_parser(seconds):
     parser = argparse.ArgumentParser()
     parser.add_argument("build", type=Path)
     parser.add_argument("--backend", choices=("cuda", "cpu"))
     parser.add_argument("--seconds", type=int, default=seconds)
     sys.stdout.reconfigure(line_buffering=True)
-    return parser.parse_args()
+    return parser
+
+
+def parse_options(seconds=60):
+    return option_parser(seconds).parse_args()
 
 
 def daemons(options, keep_state=False, **setups):
