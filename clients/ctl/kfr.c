@@ -9,10 +9,7 @@
 #include "clients/ctl/print.h"
 #include "common/number.h"
 
-enum {
-    POWER_MAX = 10,   /* the highest that Kalles Fraktaler takes */
-    ZOOM_DIGITS = 30, /* so many that dividing again gives the same double */
-};
+enum { ZOOM_DIGITS = 30 }; /* so many that dividing again gives the same double */
 
 #define DIVISOR_MAX 100000000000000000ULL /* one more digit than a double has */
 
@@ -50,8 +47,8 @@ int check_kfr(const json_t *request, struct error *err)
     double re, im;
     if (!kind)
         lacked = "a Julia set";
-    else if (power != floor(power) || power < 2 || power > POWER_MAX)
-        lacked = "a power other than a whole one from 2 to 10";
+    else if (power != floor(power) || power < 2)
+        lacked = "a power other than a whole one from 2 up";
     else if (json_object_get(request, "c_scale") &&
              !(scan_complex(&scale, &re, &im) && re == 1 && im == 1))
         lacked = "c_scale";
@@ -132,6 +129,10 @@ bool write_kfr(FILE *file, UNUSED const struct grid *grid, json_t *reply)
     write_number(file, "StretchAngle", json_object_get(request, "stretch_angle"));
     write_number(file, "StretchAmount", json_object_get(request, "stretch"));
     fprintf(file, "ImagPointsUp: %d\r\n", !json_is_true(json_object_get(request, "flip")));
+    if (json_object_get(request, "radius")) {
+        fputs("BailoutRadiusPreset: 3\r\n", file); /* which means "custom" */
+        write_number(file, "BailoutRadiusCustom", json_object_get(request, "radius"));
+    }
     fputs("Program: Shimmer\r\n", file);
     return true;
 }

@@ -27,12 +27,12 @@ enum {
     { PARAM(owner, stretch, real), "0",                                                          \
       "the view takes in 2^N times more along stretch_angle, and as much less across it",        \
       -FRACTAL_FIELD_STRETCH_MAX, FRACTAL_FIELD_STRETCH_MAX, .placeholder = "N" },               \
-    { PARAM(owner, stretch_angle, real), "0", "the direction of the stretch",                    \
+    { PARAM(owner, stretch_angle, real), "0", "the direction of the stretch, clockwise",         \
       -1e6, 1e6, .placeholder = "DEGREES" },                                                     \
-    { PARAM(owner, flip, switch), "false", "whether the picture is mirrored top to bottom",      \
+    { PARAM(owner, flip, switch), "false", "whether the set is mirrored top to bottom",          \
       .flag = PARAM_FLAG_OPTIONAL },                                                             \
     { PARAM_UNREAD("location", file),                                                            \
-      .help = "a .kfr file, or a PNG of Shimmer's, to take the view from" },                     \
+      .help = "a .kfr, .toml, .par or .xpf file, or a PNG of Shimmer's, with the view" },        \
     { PARAM(owner, points, points), NULL,                                                        \
       "a file with RE,IM on each line, to compute in place of a grid", -1e6, 1e6 },              \
     { PARAM(owner, size, size), "1920x1080", "the picture's size in pixels",                     \

@@ -3,8 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/number.h"
 #include "common/schema/fractal.h"
-#include "daemon/fractal/location.h"
+#include "daemon/fractal/framing.h"
+#include "daemon/fractal/location/location.h"
 #include "daemon/fractal/points.h"
 #include "daemon/fractal/precision.h"
 
@@ -27,10 +29,22 @@ static bool has(const struct fractal_request *request, const char *key)
 
 /* Reading */
 
+/* Other programs allow higher limits, and people often set them far above what a view needs. */
+static void lower_limit(json_t *keys)
+{
+    double most = params_find(fractal_request_params, "iterations")->high;
+    const json_t *given = json_object_get(keys, "iterations");
+    const char *text = json_string_value(given);
+    double limit = json_number_value(given);
+    if ((!text || scan_real(&text, &limit)) && limit > most)
+        json_object_set_new(keys, "iterations", param_number(most));
+}
+
 /* Checks the location file's keys on their own, so that a mistake is blamed on the file. */
 static int check_location(json_t *keys, const json_t *given, struct error *err)
 {
     struct fractal_request alone = { 0 };
+    lower_limit(keys);
     int r =
         params_check_keys(keys, (const struct param *const[]){ fractal_request_params, NULL }, err);
     if (r == 0)
@@ -106,7 +120,18 @@ int fractal_request_init(struct fractal_request *request, const json_t *given, s
         request->span = request->corners.text
                             ? request->corners.height
                             : (struct length){ fractal_request_whole_span(request), 0 };
-    return check_combination(request, err);
+    r = check_combination(request, err);
+    if (r == 0)
+        fractal_request_set_size(request, request->size);
+    return r;
+}
+
+void fractal_request_set_size(struct fractal_request *request, struct size size)
+{
+    request->size = size;
+    if (!has(request, "center") && !has(request, "span") && !has(request, "corners") &&
+        !has(request, "points"))
+        request->span = (struct length){ framing_span(request), 0 };
 }
 
 void fractal_request_finish(struct fractal_request *request)
@@ -167,8 +192,8 @@ struct matrix fractal_request_transform(const struct fractal_request *request)
     double angle = request->stretch != 0 ? request->stretch_angle : 0;
     struct matrix stretch = { exp2(request->stretch), 0, 0, exp2(-request->stretch) };
     struct matrix flip = { 1, 0, 0, request->flip ? -1 : 1 };
-    return product(product(rotation(angle - request->rotate), stretch),
-                   product(rotation(-angle), flip));
+    return product(product(flip, rotation(-angle)),
+                   product(stretch, rotation(angle - request->rotate)));
 }
 
 double fractal_request_whole_span(const struct fractal_request *request)
@@ -201,6 +226,16 @@ static void round_corners(const struct corners *corners, struct fractal *fractal
         (struct point){ (high.re - low.re) / fractal->width, (high.im - low.im) / fractal->height };
 }
 
+/* A stretch brings samples closer in one direction, and the precision must suit that. */
+static struct fractal finest_grid(const struct fractal_request *request,
+                                  const struct fractal *fractal)
+{
+    struct fractal finest = *fractal;
+    finest.pitch.re *= exp2(-fabs(request->stretch));
+    finest.pitch.im *= exp2(-fabs(request->stretch));
+    return finest;
+}
+
 int fractal_request_resolve(const struct fractal_request *request, bool picture, bool prefer_single,
                             struct fractal *fractal, struct error *err)
 {
@@ -224,10 +259,12 @@ int fractal_request_resolve(const struct fractal_request *request, bool picture,
     };
     if (!fractal->points)
         set_grid(request, fractal);
-    fractal->precision = precision_choose(request, fractal, picture && prefer_single);
+    struct fractal finest = finest_grid(request, fractal);
+    fractal->precision = precision_choose(request, &finest, picture && prefer_single);
     if (has(request, "corners") && fractal->precision != PRECISION_DEEP)
         round_corners(&request->corners, fractal);
-    return precision_check(request, fractal, err);
+    finest = finest_grid(request, fractal);
+    return precision_check(request, &finest, err);
 }
 
 json_t *fractal_request_describe(const struct fractal_request *request, uint32_t iterations)

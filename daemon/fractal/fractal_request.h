@@ -36,6 +36,9 @@ extern const struct param fractal_request_params[];
 int fractal_request_init(struct fractal_request *request, const json_t *given, struct error *err);
 void fractal_request_finish(struct fractal_request *request);
 
+/* If the request gives no view, this also makes the span fit the whole set into that size. */
+void fractal_request_set_size(struct fractal_request *request, struct size size);
+
 const struct center *fractal_request_center(const struct fractal_request *request);
 
 /* Replaces the corners by their centre and height, so that pixels are square at any size. */
@@ -45,7 +48,7 @@ void fractal_request_forget_corners(struct fractal_request *request);
 void fractal_request_convert_corners(struct fractal_request *request);
 
 /* Maps an offset in the picture, with y upwards, to an offset in the plane. It is the request's
- * rotation, stretch and flip, and its determinant is 1 or -1. */
+ * flip, stretch and rotation, and its determinant is 1 or -1. */
 struct matrix fractal_request_transform(const struct fractal_request *request);
 
 /* The span that shows the whole set of the request's formula. */

@@ -68,7 +68,7 @@ static int fractal_validate(void *context, const struct job_env *env, size_t *me
     if (env->screen.width && work->output != OUTPUT_PICTURE)
         return REFUSE(err, "show", "a stream shows a picture, not numbers; ask for each in turn");
     if (env->screen.width && !params_has(given, "size"))
-        work->request.size = env->screen;
+        fractal_request_set_size(&work->request, env->screen);
     if (!picture && work->request.samples > 1 && params_has(given, "samples"))
         return REFUSE(err, "samples",
                       "they smooth a picture, and numbers are taken at pixels' centres");

@@ -95,7 +95,7 @@ static int minibrot_check(const void *context, struct error *err)
 }
 
 /* Adds the stretch that makes the minibrot look like the whole set. */
-static void describe_stretch(json_t *keys, struct matrix jacobian, double rotate)
+static void describe_stretch(json_t *keys, struct matrix jacobian, bool flip)
 {
     struct matrix m = jacobian;
     double stretch = log2(matrix_gain_max(m) / matrix_gain_min(m)) / 2;
@@ -106,7 +106,7 @@ static void describe_stretch(json_t *keys, struct matrix jacobian, double rotate
                          m.xy * m.xy + m.yy * m.yy - m.xx * m.xx - m.yx * m.yx) /
                    2;
     json_object_set_new(keys, "stretch", json_real(MIN(stretch, FRACTAL_FIELD_STRETCH_MAX)));
-    json_object_set_new(keys, "stretch_angle", json_real(angle * 180 / M_PI + rotate));
+    json_object_set_new(keys, "stretch_angle", json_real((flip ? angle : -angle) * 180 / M_PI));
 }
 
 static json_t *minibrot_report(const void *context)
@@ -119,7 +119,7 @@ static json_t *minibrot_report(const void *context)
         json_object_set_new(keys, "rotate", json_real(request->rotate));
     if (request->flip)
         json_object_set_new(keys, "flip", json_true());
-    describe_stretch(keys, found->jacobian, request->rotate);
+    describe_stretch(keys, found->jacobian, request->flip);
     return json_pack("{sO sO sI so}", "center", json_object_get(keys, "center"), "span",
                      json_object_get(keys, "span"), "period", (json_int_t)found->period, "request",
                      keys);

@@ -1,11 +1,9 @@
-"""The files that describe a picture: its own PNG, .kfr locations and .map palettes."""
+"""The files that describe a picture: its own PNG, and .map palettes."""
 
 import numpy as np
 import pytest
 from checks import assert_refused
 from PIL import Image
-
-KFR = "Re: -0.75\r\nIm: 0.1\r\nZoom: 4E1\r\nIterations: 300\r\nFractalType: 0\r\nPower: 2\r\n"
 
 
 def picture(daemon, options, name="f.png"):
@@ -18,6 +16,7 @@ def picture(daemon, options, name="f.png"):
     [
         "julia --c 0.28,0.01 --power 2.1 --palette ember --samples 2",
         "burning-ship --corners -1.8,-0.1,-1.7,0.02 --values counts",
+        "burning-ship --rotate 35 --stretch 0.5 --stretch-angle 10 --flip",
         "--center 0,1 --span 3e-400 --palette two.map",
     ],
 )
@@ -28,27 +27,6 @@ def test_a_picture_can_be_made_again_at_another_size(daemon, options):
     (daemon.folder / "two.map").unlink()
     assert np.array_equal(picture(daemon, "--location first.png"), first)
     assert np.array_equal(picture(daemon, "--location first.png --size 96x64"), larger)
-
-
-def test_a_kfr_gives_its_view(daemon):
-    (daemon.folder / "a.kfr").write_text(KFR + "RotateAngle: 0\r\nColors: 1,2,3,\r\n")
-    typed = picture(daemon, "--center -0.75,0.1 --span 0.1 --iterations 300 --size 64x36")
-    assert np.array_equal(picture(daemon, "--location a.kfr --size 64x36"), typed)
-
-
-@pytest.mark.parametrize(
-    ("text", "part"),
-    [
-        (KFR.replace("Type: 0", "Type: 1"), "FractalType"),
-        (KFR + "RotateAngle: 30\r\n", "RotateAngle"),
-        (KFR.replace("Zoom", "Room"), "Zoom"),
-        (KFR.replace("0.1", "0,1"), "Im"),
-    ],
-)
-def test_what_a_kfr_cannot_have_is_named(daemon, text, part):
-    (daemon.folder / "a.kfr").write_text(text)
-    done = daemon.run("shimmerctl", "fractal", "--location", "a.kfr", "-o", "f.png")
-    assert_refused(done, 1, "a.kfr", part)
 
 
 def test_another_program_s_picture_is_refused(daemon):
