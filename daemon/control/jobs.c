@@ -36,16 +36,29 @@ static void job_request_destroy(struct job_request *request)
     free(request);
 }
 
-static double progress_of(const struct job_request *request)
+/* Adds how far the job has come to `fields`, and returns that. */
+static json_t *add_progress(json_t *fields, const struct job *job)
 {
     double progress;
-    __atomic_load(&request->job.progress, &progress, __ATOMIC_RELAXED);
-    return progress;
+    __atomic_load(&job->progress, &progress, __ATOMIC_RELAXED);
+    const char *stage = __atomic_load_n(&job->status.stage, __ATOMIC_RELAXED);
+    int64_t iterations = __atomic_load_n(&job->status.iterations, __ATOMIC_RELAXED);
+    int64_t end_ns = __atomic_load_n(&job->expected_end_ns, __ATOMIC_RELAXED);
+    json_object_set_new(fields, "progress", json_real(progress));
+    if (progress >= 1)
+        return fields;
+    if (stage)
+        json_object_set_new(fields, "stage", json_string(stage));
+    if (iterations)
+        json_object_set_new(fields, "iterations", json_integer(iterations));
+    if (end_ns)
+        json_object_set_new(fields, "seconds_left", json_real(MAX(-seconds_since(end_ns), 0)));
+    return fields;
 }
 
 static json_t *progress_reply(const struct job_request *request)
 {
-    return json_pack("{sI sf}", "job", (json_int_t)request->id, "progress", progress_of(request));
+    return add_progress(json_pack("{sI}", "job", (json_int_t)request->id), &request->job);
 }
 
 static void answer(struct job_request *request, struct outcome *outcome)
@@ -225,17 +238,18 @@ int method_life_run(struct daemon *daemon, struct call *call, struct error *err)
     return submit(daemon, call, &life_job, err);
 }
 
-json_t *jobs_describe(const struct daemon *daemon)
+json_t *jobs_describe(const struct daemon *daemon, bool with_progress)
 {
     json_t *jobs = json_array();
     const struct job_request *request;
     TAILQ_FOREACH(request, &daemon->requests, link) {
         bool started = __atomic_load_n(&request->job.started, __ATOMIC_RELAXED);
-        json_array_append_new(jobs, json_pack("{sI ss ss sf sf}", "id", (json_int_t)request->id,
-                                              "kind", request->job.kind->name, "state",
-                                              started ? "running" : "waiting", "progress",
-                                              progress_of(request), "seconds",
-                                              seconds_since(request->asked_ns)));
+        json_t *job = json_pack("{sI ss ss}", "id", (json_int_t)request->id, "kind",
+                                request->job.kind->name, "state", started ? "running" : "waiting");
+        if (with_progress)
+            json_object_set_new(add_progress(job, &request->job), "seconds",
+                                json_real(seconds_since(request->asked_ns)));
+        json_array_append_new(jobs, job);
     }
     return jobs;
 }
@@ -244,7 +258,7 @@ int method_jobs(struct daemon *daemon, struct call *call, struct error *err)
 {
     if (call_read(call, no_params, NULL, err) < 0)
         return -EINVAL;
-    call_reply(call, json_pack("{so}", "jobs", jobs_describe(daemon)));
+    call_reply(call, json_pack("{so}", "jobs", jobs_describe(daemon, true)));
     return 0;
 }
 

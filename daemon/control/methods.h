@@ -36,7 +36,7 @@ int method_minibrot(struct daemon *daemon, struct call *call, struct error *err)
 int method_pi(struct daemon *daemon, struct call *call, struct error *err);
 int method_life_run(struct daemon *daemon, struct call *call, struct error *err);
 
-/* A new array of the interface's Job, oldest first. */
-json_t *jobs_describe(const struct daemon *daemon);
+/* A new array of the interface's Job, oldest first; or, without progress, of JobState. */
+json_t *jobs_describe(const struct daemon *daemon, bool with_progress);
 
 extern const struct param no_params[];

@@ -33,17 +33,12 @@ static json_t *stream_state(const struct stream *stream)
 /* NULL if memory runs out. Counters and progress are left out, since they change all the time. */
 static json_t *daemon_state(struct daemon *daemon)
 {
-    json_t *streams = json_array(), *jobs = jobs_describe(daemon), *job;
+    json_t *streams = json_array(), *jobs = jobs_describe(daemon, false);
     bool complete = true;
     const struct stream_list *list = daemon_lock_streams(daemon);
     for (const struct stream *stream = NULL; (stream = stream_list_next(list, stream));)
         complete &= json_array_append_new(streams, stream_state(stream)) == 0;
     daemon_unlock_streams(daemon);
-    size_t i;
-    json_array_foreach(jobs, i, job) {
-        json_object_del(job, "progress");
-        json_object_del(job, "seconds");
-    }
     json_t *state = json_pack("{so so}", "streams", streams, "jobs", jobs);
     if (complete)
         return state;

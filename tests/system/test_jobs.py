@@ -1,5 +1,6 @@
 """Pi, and what all jobs share: progress reports, taking turns and cancelling."""
 
+import re
 import subprocess
 from fractions import Fraction
 
@@ -78,3 +79,13 @@ def test_a_client_learns_that_the_daemon_died(daemon, spawn):
     assert "hung up" in client.communicate(timeout=PATIENCE)[1]
     assert client.returncode == 1
     daemon.start()
+
+
+def test_a_job_gives_its_stage_its_limit_and_the_time_left(daemon, spawn):
+    view = ["multibrot", "--power", "2.5", "--iterations", "30000", "--size", "2000x2000"]
+    spawn("shimmerctl", "fractal", *view, "-o", "f.npy")
+    [job] = eventually(lambda: [j for j in daemon.json("jobs")["jobs"] if "seconds_left" in j])
+    assert (job["stage"], job["iterations"]) == ("pixels", 30000)
+    assert job["seconds_left"] >= 0
+    line = daemon.run("shimmerctl", "jobs").stdout.splitlines()[1]
+    assert re.search(r"\d+ (s|min|h|days)  pixels, limit 30000$", line)

@@ -304,7 +304,7 @@ def test_a_job_reports_progress_and_can_be_cancelled(daemon, client):
     reports = []
     with concurrent.futures.ThreadPoolExecutor() as pool:
         job = pool.submit(client.pi, radius=10**18, progress=reports.append)
-        eventually(lambda: len(reports) > 2 or job.done())
+        eventually(lambda: (reports and reports[-1].seconds_left) or job.done())
         client.cancel(client.jobs()[0]["id"])
         assert isinstance(job.exception(PATIENCE), shimmer.Cancelled)
     assert 0 <= reports[0] <= reports[-1] < 1

@@ -99,7 +99,7 @@ def test_a_fractal_with_nowhere_to_go_is_drawn_here(daemon, spawn, terminal):
 
 def test_a_long_job_has_a_progress_bar(daemon, spawn, terminal):
     spawn("shimmerctl", "pi", "--radius", "1e18", **terminal.streams)
-    eventually(lambda: re.search(rb"job 1 \[.*\] +\d+ %", terminal.read()))
+    eventually(lambda: re.search(rb"job 1 \[.*\] +\d+ %.* left", terminal.read()))
 
 
 def test_each_viewer_points_to_the_other(daemon, spawn, terminal):

@@ -1,7 +1,7 @@
 """Shimmer's frames and results as numpy arrays, and the methods of its socket as calls."""
 
 from . import replies
-from .client import Client
+from .client import Client, JobProgress
 from .errors import (
     BadRequest,
     Cancelled,
@@ -26,6 +26,7 @@ __all__ = [
     "Forbidden",
     "Frame",
     "Input",
+    "JobProgress",
     "NoDaemon",
     "NoSuchJob",
     "NoSuchStream",

@@ -11,7 +11,24 @@ from typing import Any, cast
 from . import replies, varlink
 from .fields import File, Value, encode
 
-Progress = Callable[[float], object]
+
+class JobProgress(float):
+    """The share of a job that is done, from 0 to 1. Each attribute is None unless it is known."""
+
+    stage: str | None = None
+    iterations: int | None = None
+    seconds_left: float | None = None
+
+
+Progress = Callable[[JobProgress], object]
+
+
+def _progress_of(reply: Mapping[str, Any]) -> JobProgress:
+    done = JobProgress(reply["progress"])
+    done.stage = reply.get("stage")
+    done.iterations = reply.get("iterations")
+    done.seconds_left = reply.get("seconds_left")
+    return done
 
 
 class Client:
@@ -135,5 +152,5 @@ class Client:
         with contextlib.closing(call):
             for reply, _ in call:
                 if progress:
-                    progress(reply["progress"])
+                    progress(_progress_of(reply))
         return reply

@@ -37,11 +37,14 @@ class Stream(TypedDict, total=False):
     zoom: Zoom
 
 
-class Job(TypedDict):
+class Job(TypedDict, total=False):
     id: int
     kind: str
     state: str
     progress: float
+    stage: str
+    iterations: int
+    seconds_left: float
     seconds: float
 
 
@@ -124,6 +127,8 @@ class LifeSave(TypedDict):
 class Fractal(TypedDict, total=False):
     job: int
     progress: float
+    stage: str
+    seconds_left: float
     width: int
     height: int
     iterations: int
@@ -138,6 +143,8 @@ class Fractal(TypedDict, total=False):
 class Minibrot(TypedDict, total=False):
     job: int
     progress: float
+    stage: str
+    seconds_left: float
     center: str
     span: str
     period: int
@@ -148,6 +155,8 @@ class Minibrot(TypedDict, total=False):
 class Pi(TypedDict, total=False):
     job: int
     progress: float
+    stage: str
+    seconds_left: float
     radius: str
     count: str
     estimate: str
@@ -161,6 +170,8 @@ class Pi(TypedDict, total=False):
 class LifeRun(TypedDict, total=False):
     job: int
     progress: float
+    stage: str
+    seconds_left: float
     generation: int
     population: int
     width: int
