@@ -23,6 +23,12 @@ struct point {
     double re, im;
 };
 
+/* mantissa * 2^exponent, for a number that may be too small for a double. */
+struct length {
+    double mantissa;
+    int exponent;
+};
+
 /* Takes re, im to xx re + xy im, yx re + yy im. */
 struct matrix {
     double xx, xy, yx, yy;

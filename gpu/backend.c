@@ -56,7 +56,7 @@ int backend_check_memory(const struct backend *backend, struct error *err)
 
 bool backend_prefers_single(const struct backend *backend)
 {
-    return backend->single_gain >= 8;
+    return backend->ops != &cpu_ops;
 }
 
 struct queue *queue_create(struct backend *backend, enum queue_kind kind)

@@ -8,7 +8,7 @@
  * A constructor takes a queue, which the object remembers only for its destructor. All other work
  * names its queue, or takes it from the frame. An object may pass from one queue to another, or to
  * its destructor, once the queue that last used it has been waited for; making it counts as a use.
- * Escape computations and deep orbits are the exception: they stay on the queue that made them.
+ * Escape computations are the exception: they stay on the queue that made them.
  *
  * Constructors return NULL when memory runs out, and destructors accept NULL. Nothing else can
  * fail, short of a device fault. */
@@ -325,25 +325,28 @@ enum escape_output {
     ESCAPE_PIXELS,
 };
 
-enum precision { PRECISION_DOUBLE, PRECISION_SINGLE, PRECISION_DEEP };
+/* The first two iterate z itself. A deep view follows each pixel's small distance from a reference
+ * orbit, in doubles or in floats; it needs a whole power of 2 or more. */
+enum precision { PRECISION_DOUBLE, PRECISION_SINGLE, PRECISION_DEEP, PRECISION_DEEP_SINGLE };
 
-/* Whether doubles are many times slower than floats, as on most cards that are made for games. */
+enum { DEEP_SINGLE_POWER_MAX = 16 };
+
+static inline bool precision_is_deep(enum precision precision)
+{
+    return precision == PRECISION_DEEP || precision == PRECISION_DEEP_SINGLE;
+}
+
+static inline bool precision_is_single(enum precision precision)
+{
+    return precision == PRECISION_SINGLE || precision == PRECISION_DEEP_SINGLE;
+}
+
+/* Whether pictures should use floats wherever those will do. Most cards are made for games, and are
+ * many times slower at doubles, so every GPU says yes. */
 bool backend_prefers_single(const struct backend *backend);
 
-/* A deep view follows each pixel's small distance from a reference orbit, that of the view's
- * centre, which the caller works out in full precision. The orbit starts 0, c, c^2 + c. */
-struct deep_point {
-    struct point z;
-    int shift; /* the point is z * 2^shift; this is 0 unless both parts are below 2^-900 */
-    int excess_exponent;
-    double excess; /* |z|^2 - radius^2 is excess * 2^excess_exponent */
-};
-
-struct deep_orbit;
-
-struct deep_orbit *deep_orbit_create(struct queue *queue, uint32_t capacity);
-void deep_orbit_destroy(struct deep_orbit *orbit);
-void deep_orbit_append(struct deep_orbit *orbit, const struct deep_point *points, uint32_t count);
+#define ESCAPE_ITERATIONS_MAX 4000000000U
+#define ESCAPE_INSIDE UINT32_MAX
 
 enum { FRACTAL_SAMPLES_MAX = 16 };
 
@@ -366,22 +369,61 @@ struct fractal {
     const struct point *points; /* if not NULL, one row of these is taken in place of a grid */
 
     enum precision precision;
-    /* For PRECISION_DEEP: the pitch is to be multiplied by 2^pitch_exponent, and the orbit has
-     * left a radius of 4 or else has `iterations` + 2 points. */
+    /* For a deep view. The pitch is to be multiplied by 2^pitch_exponent. There is a start orbit
+     * unless fractal_starts_critical(). A pixel that outlasts an orbit which does not reach the
+     * view loses precision. */
     int pitch_exponent;
-    const struct deep_orbit *orbit;
+    const struct deep_orbit *critical_orbit, *start_orbit;
+    bool marks_inside; /* the count of a sample that is found never to escape is ESCAPE_INSIDE */
 
     enum escape_output output;
     /* For ESCAPE_PIXELS. */
-    bool banded;       /* colour by the whole count, not the continuous one */
-    double dark_count; /* the count at which the colormap starts */
+    bool banded;         /* colour by the whole count, not the continuous one */
+    uint32_t dark_count; /* the count at which the colormap starts */
     int samples; /* if above 1, a pixel averages this many samples each way, in linear light */
 };
+
+/* Whether a pixel's orbit is also the orbit of 0, from its second point on. */
+bool fractal_starts_critical(const struct fractal *fractal);
+
+/* A reference orbit, which the caller works out in full precision. It is kept on the host, belongs
+ * to no queue, and serves any view that has its centre, formula, radius and precision. */
+struct deep_orbit;
+
+enum deep_orbit_kind {
+    DEEP_ORBIT_CRITICAL, /* starts at the view's c, which is where 0 goes */
+    DEEP_ORBIT_START,    /* starts at the view's centre */
+};
+
+enum { DEEP_ORBIT_LENGTH_MAX = 1 << 24 };
+
+struct deep_point {
+    struct length re, im;
+    struct length excess; /* |z|^2 - radius^2 */
+};
+
+struct deep_orbit *deep_orbit_create(const struct fractal *fractal, enum deep_orbit_kind kind);
+void deep_orbit_destroy(struct deep_orbit *orbit);
+
+/* Returns false if memory runs out, after which the orbit can only be destroyed. */
+bool deep_orbit_append(struct deep_orbit *orbit, const struct deep_point *point);
+uint32_t deep_orbit_length(const struct deep_orbit *orbit);
+
+/* A view needs no more points once the orbit has come to its reach. If the view has a minibrot,
+ * that happens after one period. */
+int deep_orbit_reach(const struct deep_orbit *orbit, const struct fractal *fractal);
+double deep_orbit_progress(const struct deep_orbit *orbit, int reach); /* 1 once it has come */
+
+/* The part of the orbit so far that a view uses. */
+uint32_t deep_orbit_length_for(const struct deep_orbit *orbit, const struct fractal *fractal);
+
+/* The memory of an orbit of this length. Each computation that uses it has a copy too. */
+size_t deep_orbit_bytes(enum precision precision, size_t points);
 
 struct escape;
 
 /* `result` has room for every pixel. `colormap` is used for ESCAPE_PIXELS only. Both of them and
- * the deep orbit must outlive the computation. */
+ * the deep orbits must outlive the computation, and the orbits must not grow meanwhile. */
 struct escape *escape_create(struct queue *queue, const struct fractal *fractal,
                              const struct colormap *colormap, void *result);
 /* Likewise, for pixels that stay on a texture; they are all there after queue_wait(). */
@@ -389,7 +431,7 @@ struct escape *escape_create_on(struct queue *queue, const struct fractal *fract
                                 const struct colormap *colormap, struct texture *texture);
 void escape_destroy(struct escape *escape);
 size_t escape_value_bytes(enum escape_output output);
-/* The memory that a computation needs, including a deep view's orbit but not the result. */
+/* The memory that a computation needs, apart from its result and a deep view's orbits. */
 size_t escape_memory_bytes(const struct backend *backend, const struct fractal *fractal);
 
 /* Does one slice and returns the fraction that is done, which is 1 only at the end. */

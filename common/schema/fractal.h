@@ -37,11 +37,11 @@ enum {
       "a file with RE,IM on each line, to compute in place of a grid", -1e6, 1e6 },              \
     { PARAM(owner, size, size), "1920x1080", "the picture's size in pixels",                     \
       1, FRACTAL_FIELD_SIDE_MAX, .default_help = "the stream's or terminal's, else 1920x1080" }, \
-    { PARAM(owner, iterations, whole), NULL, "the iteration limit", 1, 2147483648.0,             \
+    { PARAM(owner, iterations, whole), NULL, "the iteration limit", 1, 4e9,                      \
       .default_help = "as suits the view" },                                                     \
     { PARAM(owner, power, real), NULL, "the exponent of multibrot, multicorn or julia", -63, 63, \
       .default_help = "3, or 2 for julia", .placeholder = "D" },                                 \
-    { PARAM(owner, c, complex), "-0.8,0.156", "a Julia set's constant", -1e6, 1e6 },             \
+    { PARAM(owner, c, center),  "-0.8,0.156", "a Julia set's constant", -1e6, 1e6 },             \
     { PARAM(owner, c_scale, complex), "1,1",                                                     \
       "factors for the real and imaginary parts of the added point", -1e6, 1e6,                  \
       .placeholder = "A,B" },                                                                    \
@@ -53,7 +53,7 @@ enum {
     { PARAM(owner, samples, whole), "1", "the samples along each side of a pixel",               \
       1, FRACTAL_FIELD_SAMPLES_MAX },                                                            \
     { PARAM(owner, precision, choice), "auto", "the precision of the arithmetic",                \
-      CHOICES("auto", "single", "double", "deep") }
+      CHOICES("auto", "single", "double", "deep", "deep-single") }
 
 #define FRACTAL_JOB_FIELDS(owner)                                                                \
     { PARAM(owner, output, choice), NULL, "the form of the result",                              \

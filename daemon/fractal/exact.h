@@ -7,12 +7,6 @@
 
 #define SPAN_MIN "1e-10000"
 
-/* mantissa * 2^exponent. The exponent is 0 unless the length is too small for a double. */
-struct length {
-    double mantissa;
-    int exponent;
-};
-
 struct center {
     struct point rounded;
     char *text; /* with every digit; NULL if `rounded` is exact */
@@ -29,6 +23,7 @@ extern const struct param_type length_type;  /* from SPAN_MIN to `high` */
 extern const struct param_type center_type;  /* "RE,IM" or "RE+IMi", within `high` */
 extern const struct param_type corners_type; /* "RE0,IM0,RE1,IM1", likewise */
 
+/* The exponent is 0 unless the value is too small for a double. */
 struct length length_of(mpfr_t value);
 struct length length_doubled(struct length length, int times);
 double length_log2(struct length length);

@@ -11,7 +11,6 @@ struct formula {
     bool fold;      /* takes the absolute value of each part of z before raising it */
     bool conjugate; /* conjugates the power of z */
     bool julia;     /* adds a constant, rather than the pixel's point */
-    bool deep;      /* can be drawn by perturbation, if the exponent is 2 */
 
     /* The default view, which shows the whole set. */
     struct point center;

@@ -246,7 +246,7 @@ int fractal_request_resolve(const struct fractal_request *request, bool picture,
         .fold = request->formula->fold,
         .conjugate = request->formula->conjugate,
         .julia = request->formula->julia,
-        .constant = request->c,
+        .constant = request->c.rounded,
         .c_scale = request->c_scale,
         .radius = request->radius,
         .iterations = (uint32_t)request->iterations,
@@ -260,8 +260,8 @@ int fractal_request_resolve(const struct fractal_request *request, bool picture,
     if (!fractal->points)
         set_grid(request, fractal);
     struct fractal finest = finest_grid(request, fractal);
-    fractal->precision = precision_choose(request, &finest, picture && prefer_single);
-    if (has(request, "corners") && fractal->precision != PRECISION_DEEP)
+    fractal->precision = precision_choose(request, &finest, prefer_single);
+    if (has(request, "corners") && !precision_is_deep(fractal->precision))
         round_corners(&request->corners, fractal);
     finest = finest_grid(request, fractal);
     return precision_check(request, &finest, err);

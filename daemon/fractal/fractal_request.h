@@ -6,8 +6,6 @@
 #include "daemon/fractal/formula.h"
 #include "daemon/render/palette.h"
 
-enum { DEEP_ITERATIONS_MAX = 10000000 };
-
 enum values { VALUES_COUNTS, VALUES_LOG, VALUES_SMOOTH };
 
 struct fractal_request {
@@ -23,7 +21,8 @@ struct fractal_request {
     struct size size;
     int64_t iterations; /* 0 if an iteration probe is to choose them */
     double power, radius;
-    struct point c, c_scale;
+    struct center c;
+    struct point c_scale;
     int values, precision;
     struct palette palette;
     int64_t samples;

@@ -4,8 +4,10 @@
 
 enum {
     ITERATIONS_MIN = 1000,
-    ITERATIONS_MAX = 1 << 21,
-    LOOK_AHEAD = 4, /* the probe runs this many times the iterations that it chooses */
+    SHALLOW_ITERATIONS_MAX = 1 << 21,
+    PERIODS_MAX =
+        1 << 14,    /* a deep view may try this many times the length of its reference orbit */
+    LOOK_AHEAD = 4, /* the probe runs this many times the iterations that it needs */
     /* How many samples may escape after the chosen limit, and so be drawn as inside the set. */
     LATE_ESCAPES_MAX = ITERATION_PROBE_SIDE * ITERATION_PROBE_SIDE / 1000,
 };
@@ -22,14 +24,21 @@ static bool is_wide(const struct fractal *fractal)
     return fractal->points || fractal_span_log2(fractal) > -0.01;
 }
 
+/* The most that a view should need for its depth alone. */
+static double limit_for_depth(const struct fractal *fractal)
+{
+    double decades = MAX(-fractal_span_log2(fractal) * log10(2), 0);
+    return MIN(LOOK_AHEAD * ITERATIONS_MIN * pow(1 + decades, 2), SHALLOW_ITERATIONS_MAX);
+}
+
 uint32_t iteration_probe_ceiling(const struct fractal *fractal)
 {
     if (fractal->iterations)
         return fractal->iterations;
     if (is_wide(fractal))
         return ITERATIONS_MIN;
-    double decades = MAX(-fractal_span_log2(fractal) * log10(2), 0);
-    return (uint32_t)MIN(LOOK_AHEAD * ITERATIONS_MIN * pow(1 + decades, 2), ITERATIONS_MAX);
+    return precision_is_deep(fractal->precision) ? ESCAPE_ITERATIONS_MAX
+                                                 : (uint32_t)limit_for_depth(fractal);
 }
 
 void iteration_probe_init(struct iteration_probe *probe, struct queue *queue,
@@ -50,8 +59,8 @@ void iteration_probe_init(struct iteration_probe *probe, struct queue *queue,
     grid->width = grid->height = ITERATION_PROBE_SIDE;
     grid->samples = 1;
     grid->output = ESCAPE_UINT32;
+    grid->marks_inside = true;
     grid->iterations = MIN(LOOK_AHEAD * ITERATIONS_MIN, probe->ceiling);
-    grid->orbit = reference ? reference_orbit_points(reference) : NULL;
 }
 
 void iteration_probe_finish(struct iteration_probe *probe)
@@ -60,40 +69,65 @@ void iteration_probe_finish(struct iteration_probe *probe)
     probe->escape = NULL;
 }
 
-static int escapes_from(const struct iteration_probe *probe, uint32_t count)
+/* How many counts are at least `low`, and under `high`. */
+static int counts_within(const struct iteration_probe *probe, uint32_t low, uint32_t high)
 {
     int found = 0;
     for (size_t i = 0; i < COUNT_OF(probe->counts); i++)
-        found += probe->counts[i] >= count && probe->counts[i] < probe->grid.iterations;
+        found += probe->counts[i] >= low && probe->counts[i] < high;
     return found;
+}
+
+/* An orbit that still grows with the limit has no period yet. It is followed for a fixed length, as
+ * long as its depth may need, and then the limit stops growing. */
+static bool may_go_further(const struct iteration_probe *probe)
+{
+    uint32_t limit = probe->grid.iterations;
+    if (!probe->reference || !probe->auto_iterations)
+        return limit < probe->ceiling;
+    double length = deep_orbit_length_for(probe->grid.critical_orbit, &probe->grid);
+    double most =
+        length > limit ? LOOK_AHEAD * limit_for_depth(&probe->grid) : PERIODS_MAX * length;
+    return limit < MIN(MAX(most, limit_for_depth(&probe->grid)), probe->ceiling);
+}
+
+static bool is_conclusive(const struct iteration_probe *probe)
+{
+    uint32_t limit = probe->grid.iterations;
+    int undecided = counts_within(probe, limit, ESCAPE_INSIDE);
+    if (counts_within(probe, 0, limit) == 0)
+        return undecided == 0;
+    return !probe->auto_iterations || (probe->reference && undecided == 0) ||
+           counts_within(probe, limit / LOOK_AHEAD, limit) <= LATE_ESCAPES_MAX;
 }
 
 static void evaluate_counts(struct iteration_probe *probe)
 {
     uint32_t limit = probe->grid.iterations, lowest = limit;
-    bool inconclusive =
-        escapes_from(probe, 0) == 0 ||
-        (probe->auto_iterations && escapes_from(probe, limit / LOOK_AHEAD) > LATE_ESCAPES_MAX);
-    if (inconclusive && limit < probe->ceiling) {
+    if (!is_conclusive(probe) && may_go_further(probe)) {
         probe->grid.iterations = (uint32_t)MIN((uint64_t)limit * LOOK_AHEAD, probe->ceiling);
         return;
     }
     for (size_t i = 0; i < COUNT_OF(probe->counts); i++)
         lowest = MIN(lowest, probe->counts[i]);
     probe->lowest_count = lowest < limit ? lowest : 0;
-    /* Chooses twice what the probe needed, since a finer grid has samples nearer to the set. */
-    while (probe->auto_iterations && probe->iterations < limit &&
-           escapes_from(probe, probe->iterations / 2) > LATE_ESCAPES_MAX)
-        probe->iterations = MIN(2 * probe->iterations, limit);
     probe->done = true;
+
+    /* The limit is a multiple of what the probe needed, since a finer grid has samples nearer to
+     * the set. A deep view can afford more, because it recognises the inside. */
+    uint32_t margin = probe->reference ? 8 : 2, most = probe->reference ? probe->ceiling : limit;
+    while (probe->auto_iterations && probe->iterations < most &&
+           counts_within(probe, probe->iterations / margin, limit) > LATE_ESCAPES_MAX)
+        probe->iterations = (uint32_t)MIN(2 * (uint64_t)probe->iterations, most);
 }
 
 bool iteration_probe_advance(struct iteration_probe *probe)
 {
     if (!probe->escape) {
-        if (probe->reference &&
-            reference_orbit_advance(probe->reference, probe->grid.iterations) < 1)
-            return true;
+        double progress =
+            probe->reference ? reference_orbit_advance(probe->reference, &probe->grid) : 1;
+        if (progress < 1)
+            return progress >= 0;
         probe->escape = escape_create(probe->queue, &probe->grid, NULL, probe->counts);
         if (!probe->escape)
             return false;

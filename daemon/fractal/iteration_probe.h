@@ -11,14 +11,14 @@ struct iteration_probe {
     struct reference_orbit *reference;
     struct fractal grid;
     struct escape *escape;
-    uint32_t ceiling;
+    uint32_t ceiling; /* the caller may lower this before the first slice */
     bool auto_iterations;
     uint32_t counts[ITERATION_PROBE_SIDE * ITERATION_PROBE_SIDE];
 
     /* The results, which are valid once `done` is true. */
     bool done;
     uint32_t iterations;
-    double lowest_count;
+    uint32_t lowest_count;
 };
 
 double fractal_span_log2(const struct fractal *fractal);

@@ -396,7 +396,7 @@ json_t *minibrot_describe(const struct minibrot_result *minibrot, const struct f
     char span_text[32];
     mpfr_snprintf(span_text, sizeof span_text, "%.3Rg", span);
     json_int_t iterations = CLAMP((json_int_t)minibrot->period * ITERATIONS_PER_PERIOD,
-                                  ITERATIONS_MIN, DEEP_ITERATIONS_MAX);
+                                  ITERATIONS_MIN, ESCAPE_ITERATIONS_MAX);
     json_t *keys = json_pack("{ss so ss sI}", "kind", formula->name, "center",
                              exact_point_describe(&minibrot->nucleus, minibrot->span.exponent),
                              "span", span_text, "iterations", iterations);

@@ -8,7 +8,9 @@
 #define ULPS_MIN 4
 #define ULPS_AMPLE 1024
 
-enum asked_precision { ASKED_AUTO, ASKED_SINGLE, ASKED_DOUBLE, ASKED_DEEP };
+enum asked_precision { ASKED_AUTO, ASKED_SINGLE, ASKED_DOUBLE, ASKED_DEEP, ASKED_DEEP_SINGLE };
+
+enum { EARLY_ITERATIONS_MAX = 10000000 };
 
 /* `epsilon` is the precision's spacing at 1. The magnitude counts as at least 0.5, because an orbit
  * passes through numbers of about 1 however near to zero it starts. */
@@ -19,10 +21,9 @@ static double ulps_between_samples(const struct fractal *fractal, double epsilon
     return pitch / fractal->samples / (epsilon / 2 * reach);
 }
 
-static bool can_go_deep(const struct formula *formula, const struct fractal *fractal)
+static bool can_go_deep(const struct fractal *fractal)
 {
-    return formula->deep && fractal->power == 2 && fractal->c_scale.re == 1 &&
-           fractal->c_scale.im == 1 && !fractal->points;
+    return fractal->power >= 2 && fractal->power == trunc(fractal->power) && !fractal->points;
 }
 
 static bool fits_single(const struct fractal *fractal)
@@ -30,29 +31,60 @@ static bool fits_single(const struct fractal *fractal)
     return pow(MAX(fractal->radius, 2), 2 * MAX(fractal->power, 1)) < FLT_MAX;
 }
 
-static enum precision choose_precision(const struct formula *formula, const struct fractal *fractal,
-                                       bool may_be_single)
+static bool fits_deep_single(const struct fractal *fractal)
+{
+    return fits_single(fractal) && fractal->power <= DEEP_SINGLE_POWER_MAX;
+}
+
+static enum precision automatic(const struct fractal *fractal, bool prefer_single)
 {
     if (fractal->points)
         return PRECISION_DOUBLE;
+    bool picture = fractal->output == ESCAPE_PIXELS;
+    if (picture && fits_single(fractal) && ulps_between_samples(fractal, FLT_EPSILON) >= ULPS_AMPLE)
+        return prefer_single ? PRECISION_SINGLE : PRECISION_DOUBLE;
+    if (!can_go_deep(fractal))
+        return PRECISION_DOUBLE;
+    /* A CPU is several times quicker in plain doubles, where those will do. */
     double ulps = ulps_between_samples(fractal, DBL_EPSILON);
-    if (can_go_deep(formula, fractal) &&
-        ulps < (fractal->iterations > DEEP_ITERATIONS_MAX ? ULPS_MIN : ULPS_AMPLE))
-        return PRECISION_DEEP;
-    return may_be_single && fits_single(fractal) &&
-                   ulps_between_samples(fractal, FLT_EPSILON) >= ULPS_AMPLE
-               ? PRECISION_SINGLE
-               : PRECISION_DOUBLE;
+    if (picture && fits_deep_single(fractal) && (prefer_single || ulps < ULPS_AMPLE))
+        return PRECISION_DEEP_SINGLE;
+
+    /* Counts change to perturbation only where they must, unless they are those of a Mandelbrot set
+     * at a modest limit. Programs may rely on the exact counts that doubles give. */
+    bool is_early = fractal->power == 2 && !fractal->fold && !fractal->conjugate &&
+                    fractal_starts_critical(fractal) && fractal->iterations <= EARLY_ITERATIONS_MAX;
+    return ulps < (is_early || picture ? ULPS_AMPLE : ULPS_MIN) ? PRECISION_DEEP : PRECISION_DOUBLE;
 }
 
-static int check_deep(const struct formula *formula, const struct fractal *fractal,
-                      struct error *err)
+enum precision precision_choose(const struct fractal_request *request,
+                                const struct fractal *fractal, bool prefer_single)
 {
-    if (!can_go_deep(formula, fractal))
-        return REFUSE(err, "precision", "deep is only for a grid of mandelbrot, with no c_scale");
-    if (fractal->iterations > DEEP_ITERATIONS_MAX)
-        return REFUSE(err, "iterations", "a view too small for doubles takes at most %g",
-                      (double)DEEP_ITERATIONS_MAX);
+    static const enum precision asked[] = { [ASKED_SINGLE] = PRECISION_SINGLE,
+                                            [ASKED_DOUBLE] = PRECISION_DOUBLE,
+                                            [ASKED_DEEP] = PRECISION_DEEP,
+                                            [ASKED_DEEP_SINGLE] = PRECISION_DEEP_SINGLE };
+    return request->precision == ASKED_AUTO ? automatic(fractal, prefer_single)
+                                            : asked[request->precision];
+}
+
+const char *precision_name(enum precision precision)
+{
+    static const char *const names[] = { [PRECISION_DOUBLE] = "double",
+                                         [PRECISION_SINGLE] = "single",
+                                         [PRECISION_DEEP] = "deep",
+                                         [PRECISION_DEEP_SINGLE] = "deep-single" };
+    return names[precision];
+}
+
+static int check_deep(const struct fractal *fractal, struct error *err)
+{
+    if (!can_go_deep(fractal))
+        return REFUSE(err, "precision", "%s is only for a grid, at a whole power of 2 or more",
+                      precision_name(fractal->precision));
+    if (fractal->precision == PRECISION_DEEP_SINGLE && !fits_deep_single(fractal))
+        return REFUSE(err, "precision",
+                      "deep-single would overflow at this radius and power; use deep");
     if (!(fabs(log2(fractal->pitch.re / fractal->pitch.im)) < 100))
         return REFUSE(err, "corners", "one side is over 1e30 times the other");
     return 0;
@@ -61,8 +93,8 @@ static int check_deep(const struct formula *formula, const struct fractal *fract
 int precision_check(const struct fractal_request *request, const struct fractal *fractal,
                     struct error *err)
 {
-    if (fractal->precision == PRECISION_DEEP)
-        return check_deep(request->formula, fractal, err);
+    if (precision_is_deep(fractal->precision))
+        return check_deep(fractal, err);
     bool single = fractal->precision == PRECISION_SINGLE;
     if (single && !fits_single(fractal))
         return REFUSE(err, "precision", "single would overflow at this radius and power");
@@ -75,20 +107,8 @@ int precision_check(const struct fractal_request *request, const struct fractal 
     unit.pitch_exponent = 0;
     return REFUSE(
         err, params_has(request->given, "corners") ? "corners" : "span",
-        "the view is too small for %s precision; at this size it must be at least %.2g "
-        "high%s",
-        single ? "single" : "double", 1.05 * ULPS_MIN / ulps_between_samples(&unit, epsilon),
-        single || can_go_deep(request->formula, fractal) ? ", or precision auto"
-                                                         : ", and only mandelbrot goes deeper");
-}
-
-enum precision precision_choose(const struct fractal_request *request,
-                                const struct fractal *fractal, bool may_be_single)
-{
-    static const enum precision asked[] = { [ASKED_SINGLE] = PRECISION_SINGLE,
-                                            [ASKED_DOUBLE] = PRECISION_DOUBLE,
-                                            [ASKED_DEEP] = PRECISION_DEEP };
-    return request->precision == ASKED_AUTO
-               ? choose_precision(request->formula, fractal, may_be_single)
-               : asked[request->precision];
+        "the view is too small for %s precision; at this size it must be at least %.2g high%s",
+        precision_name(fractal->precision), 1.05 * ULPS_MIN / ulps_between_samples(&unit, epsilon),
+        single || can_go_deep(fractal) ? ", or precision auto"
+                                       : ", and only whole powers of 2 or more go deeper");
 }

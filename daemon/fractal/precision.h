@@ -5,7 +5,9 @@
 
 /* The precision that was asked for or, for "auto", the cheapest that shows the view. */
 enum precision precision_choose(const struct fractal_request *request,
-                                const struct fractal *fractal, bool may_be_single);
+                                const struct fractal *fractal, bool prefer_single);
+
+const char *precision_name(enum precision precision);
 
 /* Refuses a view that its precision cannot show. */
 int precision_check(const struct fractal_request *request, const struct fractal *fractal,

@@ -1,21 +1,25 @@
-/* The reference orbit for perturbation: the orbit of a deep view's centre, computed in MPFR a slice
- * at a time. */
+/* The reference orbits for perturbation, computed in MPFR a slice at a time, and only as far as a
+ * view needs them. They serve every view of one centre and formula, down to some depth. */
 #pragma once
 
-#include "daemon/fractal/exact.h"
-#include "gpu/backend.h"
+#include "daemon/fractal/fractal_request.h"
 
 struct reference_orbit;
 
-/* The orbit is precise enough for views whose samples are at least 2^pitch_log2 apart. Returns NULL
- * if memory runs out. */
-struct reference_orbit *reference_orbit_create(struct queue *queue, const struct center *center,
-                                               double pitch_log2, double radius,
-                                               uint32_t iterations_max);
+/* `fractal` is a deep view of the request. The orbits are precise enough for views whose samples
+ * are at least 2^pitch_log2 apart, and neither grows past `length_max` points. Returns NULL if
+ * memory runs out. */
+struct reference_orbit *reference_orbit_create(const struct fractal_request *request,
+                                               const struct fractal *fractal, double pitch_log2,
+                                               uint32_t length_max);
 void reference_orbit_destroy(struct reference_orbit *reference);
 
-/* Computes one slice, if more is needed. Returns the progress towards `iterations`, from 0 to 1. */
-double reference_orbit_advance(struct reference_orbit *reference, uint32_t iterations);
+/* Whether the two would give the very same points. */
+bool reference_orbit_equal(const struct reference_orbit *a, const struct reference_orbit *b);
 
-/* The points computed so far, for a back end. They belong to `reference`. */
-const struct deep_orbit *reference_orbit_points(const struct reference_orbit *reference);
+/* Computes one slice, if `view` needs more. Returns the progress, or a negative number if memory
+ * has run out. Once that is 1, the view has been given its orbits, which belong to `reference`. */
+double reference_orbit_advance(struct reference_orbit *reference, struct fractal *view);
+
+/* The memory that the orbits take so far, with the copy that one computation makes. */
+size_t reference_orbit_bytes(const struct reference_orbit *reference);

@@ -5,6 +5,8 @@
 #include "common/schema/fractal.h"
 #include "daemon/fractal/fractal_request.h"
 #include "daemon/fractal/iteration_probe.h"
+#include "daemon/fractal/orbit_cache.h"
+#include "daemon/fractal/precision.h"
 #include "daemon/jobs/job.h"
 
 /* In a view with a smaller span than this, every count is high, so the colours start at the lowest
@@ -20,10 +22,11 @@ struct fractal_work {
     struct fractal_request request;
     struct fractal fractal;
 
-    struct queue *queue;
-    struct result_buffer *result;
+    struct job_env env;
+    bool failed;
     struct colormap *colormap;
     struct reference_orbit *reference;
+    size_t orbit_bytes; /* that have been reserved for it */
     struct iteration_probe probe;
     struct escape *escape;
 };
@@ -44,7 +47,7 @@ static void shape_result(struct fractal_work *work, struct fractal *fractal)
         fractal->output = fractal->iterations <= UINT8_MAX ? ESCAPE_UINT8 : ESCAPE_UINT16;
     else
         fractal->output = ESCAPE_UINT32;
-    *work->result = (struct result_buffer){
+    *work->env.result = (struct result_buffer){
         .type = data_types[fractal->output],
         .width = fractal->width,
         .height = fractal->height,
@@ -79,7 +82,7 @@ static int fractal_validate(void *context, const struct job_env *env, size_t *me
     /* The iteration limit is not chosen yet, so memory is reserved for the highest it could be. */
     struct fractal largest = work->fractal;
     largest.iterations = iteration_probe_ceiling(&largest);
-    work->result = env->result;
+    work->env = *env;
     if (work->output != OUTPUT_LOCATION)
         shape_result(work, &largest);
     *memory_bytes = escape_memory_bytes(env->backend, &largest);
@@ -96,24 +99,21 @@ static bool fractal_start(void *context, const struct job_env *env)
 {
     struct fractal_work *work = context;
     struct fractal *fractal = &work->fractal;
-    work->queue = env->queue;
+    work->env = *env;
     if (work->output == OUTPUT_PICTURE) {
-        work->colormap = colormap_create(work->queue);
+        work->colormap = colormap_create(work->env.queue);
         if (!work->colormap)
             return false;
         palette_load(env->queue, &work->request.palette, work->colormap);
     }
-    if (fractal->precision == PRECISION_DEEP) {
+    if (precision_is_deep(fractal->precision)) {
         double pitch = MIN(fractal->pitch.re, fractal->pitch.im) / fractal->samples;
-        work->reference =
-            reference_orbit_create(work->queue, fractal_request_center(&work->request),
-                                   log2(pitch) + fractal->pitch_exponent, fractal->radius,
-                                   iteration_probe_ceiling(fractal));
+        work->reference = orbit_cache_exchange(reference_orbit_create(
+            &work->request, fractal, log2(pitch) + fractal->pitch_exponent, DEEP_ORBIT_LENGTH_MAX));
         if (!work->reference)
             return false;
-        fractal->orbit = reference_orbit_points(work->reference);
     }
-    iteration_probe_init(&work->probe, work->queue, fractal, work->reference);
+    iteration_probe_init(&work->probe, work->env.queue, fractal, work->reference);
     work->probe.done |= fractal->iterations > 0 && !shifts_colours(work);
     return true;
 }
@@ -122,34 +122,49 @@ static bool start_pixels(struct fractal_work *work)
 {
     struct error ignored;
     struct fractal *fractal = &work->fractal;
-    fractal->iterations = work->probe.iterations;
     fractal->dark_count = shifts_colours(work) ? work->probe.lowest_count : 0;
-    result_buffer_finish(work->result);
+    result_buffer_finish(work->env.result);
     shape_result(work, fractal);
-    if (result_buffer_allocate(work->result, &ignored) == 0)
-        work->escape = escape_create(work->queue, fractal, work->colormap, work->result->data);
+    if (result_buffer_allocate(work->env.result, &ignored) == 0)
+        work->escape =
+            escape_create(work->env.queue, fractal, work->colormap, work->env.result->data);
     return work->escape != NULL;
+}
+
+/* A reference orbit's length is not known in advance, so its memory is reserved as it grows. */
+static bool reserve_for_orbit(struct fractal_work *work)
+{
+    size_t bytes = work->reference ? reference_orbit_bytes(work->reference) : 0;
+    size_t more = bytes - work->orbit_bytes;
+    work->orbit_bytes = bytes;
+    return more == 0 || job_reserve(&work->env, more) == 0;
+}
+
+static double advance_stages(struct fractal_work *work)
+{
+    if (!work->probe.done)
+        return iteration_probe_advance(&work->probe) ? 0 : -1;
+    work->fractal.iterations = work->probe.iterations;
+    if (work->output == OUTPUT_LOCATION)
+        return 1;
+    if (!work->escape) {
+        double progress =
+            work->reference ? reference_orbit_advance(work->reference, &work->fractal) : 1;
+        if (progress < 1)
+            return REFERENCE_ORBIT_SHARE * progress;
+        if (!reserve_for_orbit(work) || !start_pixels(work))
+            return -1;
+    }
+    double left = 1 - escape_advance(work->escape);
+    return 1 - left * (work->reference ? 1 - REFERENCE_ORBIT_SHARE : 1);
 }
 
 static double fractal_advance(void *context)
 {
     struct fractal_work *work = context;
-    if (!work->probe.done)
-        return iteration_probe_advance(&work->probe) ? 0 : -1;
-    if (work->output == OUTPUT_LOCATION) {
-        work->fractal.iterations = work->probe.iterations;
-        return 1;
-    }
-    if (!work->escape) {
-        double guided =
-            work->reference ? reference_orbit_advance(work->reference, work->probe.iterations) : 1;
-        if (guided < 1)
-            return REFERENCE_ORBIT_SHARE * guided;
-        if (!start_pixels(work))
-            return -1;
-    }
-    double left = 1 - escape_advance(work->escape);
-    return 1 - left * (work->reference ? 1 - REFERENCE_ORBIT_SHARE : 1);
+    double progress = advance_stages(work);
+    work->failed = progress < 0 || !reserve_for_orbit(work);
+    return work->failed ? -1 : progress;
 }
 
 static struct job_status fractal_status(const void *context)
@@ -158,19 +173,17 @@ static struct job_status fractal_status(const void *context)
     const char *stage = !work->probe.done ? "choosing the limit"
                         : !work->escape   ? "reference orbit"
                                           : "pixels";
-    return (struct job_status){ stage, work->probe.iterations };
+    return (struct job_status){ stage, work->probe.done ? work->probe.iterations
+                                                        : work->probe.grid.iterations };
 }
 
 static json_t *fractal_report(const void *context)
 {
-    static const char *const precisions[] = {
-        [PRECISION_DOUBLE] = "double", [PRECISION_SINGLE] = "single", [PRECISION_DEEP] = "deep"
-    };
     const struct fractal_work *work = context;
     const struct fractal *fractal = &work->fractal;
     return json_pack("{si si sI ss so}", "width", fractal->width, "height", fractal->height,
                      "iterations", (json_int_t)fractal->iterations, "precision",
-                     precisions[fractal->precision], fractal->points ? "points" : "request",
+                     precision_name(fractal->precision), fractal->points ? "points" : "request",
                      fractal->points
                          ? json_integer(fractal->width)
                          : fractal_request_describe(&work->request, fractal->iterations));
@@ -181,7 +194,10 @@ static void fractal_finish(void *context)
     struct fractal_work *work = context;
     escape_destroy(work->escape);
     iteration_probe_finish(&work->probe);
-    reference_orbit_destroy(work->reference);
+    if (work->failed)
+        reference_orbit_destroy(work->reference);
+    else
+        orbit_cache_keep(work->reference);
     colormap_destroy(work->colormap);
     fractal_request_finish(&work->request);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/cuda/kernel.cuh"
-#include "gpu/kernels/escape/orbit.h"
+#include "gpu/kernels/escape/deep.h"
 
 /* z^2 + c takes three multiply-adds and a doubling. The imaginary part is worked out halved, which
  * rounds alike, and an integer unit then doubles it by adding one to its exponent. That is wrong in
@@ -123,8 +123,33 @@ static __global__ void iterate(const escape_pass pass, device_sum *sum)
     append_survivor(pass, survives, survivor, sum);
 }
 
+template <int EXPONENT, bool FOLD, bool CONJUGATE>
+static __global__ void iterate_deep(const escape_pass pass, device_sum *sum)
+{
+    escape_map map = EXPONENT ? tuned_map(EXPONENT, FOLD, CONJUGATE) : pass.map;
+    orbit survivor = {};
+    bool survives =
+        thread_index() < pass.count && deep_complete_pass(&pass, map, orbit_index(pass), &survivor);
+    append_survivor(pass, survives, survivor, sum);
+}
+
+static void launch_deep_orbits(struct queue *queue, const escape_pass *pass)
+{
+    auto kernel = iterate_deep<0, false, false>;
+#define USE_IF_TUNED(exponent, fold, conjugate)       \
+    if (map_is(pass->map, exponent, fold, conjugate)) \
+        kernel = iterate_deep<exponent, fold, conjugate>;
+    DEEP_TUNED_MAPS(USE_IF_TUNED)
+#undef USE_IF_TUNED
+    launch(queue, kernel, pass->count, *pass, cuda_queue(queue)->sum);
+}
+
 static void launch_orbits(struct queue *queue, const escape_pass *pass)
 {
+    if (precision_is_deep(pass->fractal.precision)) {
+        launch_deep_orbits(queue, pass);
+        return;
+    }
     auto kernel = iterate<0, false, false>;
 #define USE_IF_TUNED(exponent, fold, conjugate)       \
     if (map_is(pass->map, exponent, fold, conjugate)) \

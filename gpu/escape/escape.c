@@ -12,12 +12,12 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "gpu/escape/deep_copy.h"
 #include "gpu/escape/slicer.h"
-#include "gpu/kernels/bla.h"
 
 struct escape {
     struct queue *queue;
-    struct bla_pass blas;    /* the next pass; `count` is 0 once the BLA table is complete */
+    struct deep_copy deep;
     struct escape_pass pass; /* the next pass; `count` is 0 once the tile is computed */
     struct slicer slicer;
     int64_t launch_ns;     /* when the running pass was started */
@@ -47,23 +47,6 @@ size_t escape_value_bytes(enum escape_output output)
     return bytes[output];
 }
 
-static struct escape_map map_of(const struct fractal *fractal)
-{
-    return (struct escape_map){
-        .power = fractal->power,
-        .exponent = (int)fractal->power,
-        .whole = fractal->power == trunc(fractal->power),
-        .fold = fractal->fold,
-        .conjugate = fractal->conjugate,
-    };
-}
-
-/* Whether an orbit that has left the radius stays outside, given |c| within the radius. */
-static bool never_returns(const struct fractal *fractal)
-{
-    return fractal->radius >= 2 && fractal->power >= 2;
-}
-
 static size_t samples_each(const struct fractal *fractal)
 {
     size_t side = (size_t)MAX(fractal->samples, 1);
@@ -77,39 +60,13 @@ static size_t tile_capacity(const struct backend *backend, const struct fractal 
                  (size_t)fractal->width * (size_t)fractal->height);
 }
 
-/* Each level of the table has half as many BLAs as the one below. */
-static size_t bla_table_bytes(size_t steps)
-{
-    return (2 * (steps >> BLA_LEVEL_MIN) + 1) * sizeof(struct bla);
-}
-
 size_t escape_memory_bytes(const struct backend *backend, const struct fractal *fractal)
 {
     size_t sample_bytes = 2 * sizeof(struct orbit) + 2 * escape_value_bytes(fractal->output);
     size_t bytes = tile_capacity(backend, fractal) * samples_each(fractal) * sample_bytes;
     if (fractal->points)
         bytes += (size_t)fractal->width * sizeof *fractal->points;
-    if (fractal->precision == PRECISION_DEEP)
-        bytes +=
-            fractal->iterations * sizeof(struct deep_point) + bla_table_bytes(fractal->iterations);
     return bytes;
-}
-
-struct escape_pass escape_pass_for(const struct fractal *fractal, const struct colormap *colormap)
-{
-    bool mandelbrot = fractal->power == 2 && !fractal->fold && !fractal->conjugate &&
-                      !fractal->julia && fractal->c_scale.re == 1 && fractal->c_scale.im == 1;
-    struct fractal view = *fractal;
-    if (view.transform.xx == 0 && view.transform.xy == 0)
-        view.transform = (struct matrix){ 1, 0, 0, 1 };
-    return (struct escape_pass){
-        .fractal = view,
-        .map = map_of(fractal),
-        .limit = fractal->radius * fractal->radius,
-        .never_returns = never_returns(fractal),
-        .has_bulbs = mandelbrot && never_returns(fractal),
-        .colormap = colormap ? colormap_address(colormap) : NULL,
-    };
 }
 
 static void start_tile(struct escape *escape, size_t number)
@@ -124,41 +81,6 @@ static void start_tile(struct escape *escape, size_t number)
     pass->count = (uint32_t)(escape->tile_pixels * samples_each(&pass->fractal));
     pass->orbits = NULL;
     pass->from = 0;
-}
-
-/* Moves the BLA pass on to the next part of the table. */
-static void plan_blas(struct escape *escape)
-{
-    enum { BAND_BYTES_PER_BLA = 256 }; /* copying this many takes about as long as building a BLA */
-    struct bla_pass *pass = &escape->blas;
-    pass->first += pass->count;
-    if (pass->first == bla_count(&pass->tables, pass->level)) {
-        pass->level_start += pass->first;
-        pass->level++;
-        pass->first = 0;
-    }
-    pass->count = (uint32_t)MIN(bla_count(&pass->tables, pass->level) - pass->first,
-                                escape->queue->backend->band_bytes / BAND_BYTES_PER_BLA);
-}
-
-static bool prepare_deep(struct escape *escape)
-{
-    const struct fractal *fractal = &escape->pass.fractal;
-    uint32_t last = MIN(fractal->orbit->count - 1, fractal->iterations + 1);
-    struct bla *blas = escape->queue->ops->allocate(escape->queue, bla_table_bytes(last), false);
-    escape->pass.tables =
-        (struct deep_tables){ buffer_address(&fractal->orbit->points), last, blas };
-    double farthest =
-        hypot(fractal->width * fractal->pitch.re, fractal->height * fractal->pitch.im) / 2 *
-        hypot(hypot(fractal->transform.xx, fractal->transform.xy),
-              hypot(fractal->transform.yx, fractal->transform.yy));
-    escape->blas = (struct bla_pass){
-        .tables = escape->pass.tables,
-        .farthest = scaled_real(farthest, fractal->pitch_exponent),
-        .level = BLA_LEVEL_MIN,
-    };
-    plan_blas(escape);
-    return blas != NULL;
 }
 
 static bool prepare_points(struct escape *escape)
@@ -190,7 +112,8 @@ static bool prepare(struct escape *escape)
     if (fractal->samples > 1 || !escape->result)
         allocated &= (escape->samples = queue->ops->allocate(queue, samples * unit, false)) != NULL;
     return allocated && (!fractal->points || prepare_points(escape)) &&
-           (fractal->precision != PRECISION_DEEP || prepare_deep(escape));
+           (!precision_is_deep(fractal->precision) ||
+            deep_copy_init(&escape->deep, queue, fractal, &escape->pass.tables));
 }
 
 struct escape *escape_create(struct queue *queue, const struct fractal *fractal,
@@ -229,11 +152,11 @@ void escape_destroy(struct escape *escape)
 {
     if (!escape)
         return;
-    void *const memories[] = { escape->samples,         escape->tiles[0], escape->tiles[1],
-                               escape->lists[0],        escape->lists[1], escape->points,
-                               escape->pass.tables.blas };
+    void *const memories[] = { escape->samples,  escape->tiles[0], escape->tiles[1],
+                               escape->lists[0], escape->lists[1], escape->points };
     for (size_t i = 0; i < COUNT_OF(memories); i++)
         escape->queue->ops->release(escape->queue, memories[i]);
+    deep_copy_finish(&escape->deep);
     free(escape);
 }
 
@@ -280,7 +203,8 @@ static void finish_pass(struct escape *escape)
     slicer_record(&escape->slicer, pass, survivors, time);
     pass->count = survivors;
     pass->orbits = pass->survivors;
-    pass->from = pass->until;
+    /* The orbits of a deep view count their own iterations. */
+    pass->from = precision_is_deep(pass->fractal.precision) ? 1 : pass->until;
     if (pass->count == 0 && escape->samples)
         resolve(escape);
 }
@@ -315,11 +239,8 @@ static void work_and_deliver(struct escape *escape)
 double escape_advance(struct escape *escape)
 {
     const struct escape_pass *pass = &escape->pass;
-    if (escape->blas.count > 0) {
-        KERNEL_RUN(bla, escape->queue, &escape->blas, (int)escape->blas.count, 1);
-        plan_blas(escape);
+    if (!deep_copy_advance(&escape->deep))
         return 0;
-    }
     if (escape->result)
         work_and_deliver(escape);
     else

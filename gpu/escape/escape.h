@@ -4,10 +4,10 @@
 #include "gpu/kernels/escape.h"
 #include "gpu/ops.h"
 
-struct deep_orbit {
-    struct buffer points;
-    uint32_t count;
-};
+struct escape_map escape_map_of(const struct fractal *fractal);
+
+/* The identity if the fractal has no transform. */
+struct matrix fractal_transform(const struct fractal *fractal);
 
 /* Returns a fractal's first pass. The caller has yet to fill in its memory and its extent. */
 struct escape_pass escape_pass_for(const struct fractal *fractal, const struct colormap *colormap);

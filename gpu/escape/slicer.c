@@ -9,12 +9,12 @@ enum {
 
 enum formula { FORMULA_SQUARE, FORMULA_TUNED, FORMULA_WHOLE, FORMULA_FRACTIONAL, FORMULA_DEEP };
 
-/* One kind for each formula in double precision, and one for each but the last in single. */
-_Static_assert(ESCAPE_KINDS == 2 * FORMULA_DEEP + 1, "a queue has room for every kind");
+/* One kind for each formula in each precision. */
+_Static_assert(ESCAPE_KINDS == 2 * (FORMULA_DEEP + 1), "a queue has room for every kind");
 
 static enum formula formula_of(const struct escape_pass *pass)
 {
-    if (pass->fractal.precision == PRECISION_DEEP)
+    if (precision_is_deep(pass->fractal.precision))
         return FORMULA_DEEP;
     if (!escape_is_tuned(pass->map) || !pass->never_returns)
         return pass->map.whole ? FORMULA_WHOLE : FORMULA_FRACTIONAL;
@@ -28,7 +28,7 @@ static double guess_iterations(const struct backend *backend, const struct escap
         [FORMULA_SQUARE] = 1,      [FORMULA_TUNED] = 2, [FORMULA_WHOLE] = 16,
         [FORMULA_FRACTIONAL] = 80, [FORMULA_DEEP] = 16,
     };
-    double gain = pass->fractal.precision == PRECISION_SINGLE ? backend->single_gain : 1;
+    double gain = precision_is_single(pass->fractal.precision) ? backend->single_gain : 1;
     return backend->escape_rate * gain * SLICE_SECONDS / costs[formula_of(pass)];
 }
 
@@ -40,7 +40,7 @@ size_t slicer_tile_samples(const struct backend *backend, const struct escape_pa
 struct slicer slicer_for(struct queue *queue, const struct escape_pass *pass)
 {
     enum formula formula = formula_of(pass);
-    bool single = pass->fractal.precision == PRECISION_SINGLE;
+    bool single = precision_is_single(pass->fractal.precision);
     double *iterations = &queue->escape_slice_iterations[2 * formula + single];
     if (*iterations == 0)
         *iterations = guess_iterations(queue->backend, pass);
@@ -62,9 +62,10 @@ uint32_t slicer_steps(const struct slicer *slicer, const struct escape_pass *pas
     double wanted = *slicer->iterations / charged_orbits(slicer, pass);
     if (pass->from > 0)
         wanted = MAX(wanted, slicer->next_steps);
-    uint32_t steps = (uint32_t)MIN(wanted, UINT32_MAX);
+    uint32_t steps = (uint32_t)MIN(wanted, INT32_MAX);
     steps = MAX(steps - steps % slicer->step_unit, slicer->step_unit);
-    return MIN(steps, pass->fractal.iterations - pass->from);
+    return formula_of(pass) == FORMULA_DEEP ? steps
+                                            : MIN(steps, pass->fractal.iterations - pass->from);
 }
 
 /* A pass's survivors can go by its time alone, since they took all its steps. That serves where the

@@ -1,60 +1,68 @@
 /* Escape-time fractals: what a pass is given, and what is the same in every precision. */
 #pragma once
 
-#include "gpu/kernels/escape/scaled.h"
+#include "gpu/kernels/deep_tables.h"
 
 enum { ESCAPE_BLOCK = 16 }; /* iterations between deferred escape tests */
 
+/* A constant for the kernels of either precision, so that none has to convert it. */
+struct either {
+    double in_double;
+    float in_single;
+};
+
 struct escape_map {
-    double power;
+    struct either power;
     int exponent; /* the power as an integer, if it is whole */
     bool whole, fold, conjugate;
 };
 
 /* The maps that are compiled with their fields as constants: X(exponent, fold, conjugate). */
+#define DEEP_TUNED_MAPS(X) \
+    X(2, false, false)     \
+    X(2, false, true)      \
+    X(2, true, false)      \
+    X(3, false, false)
 #define ESCAPE_TUNED_MAPS(X) \
-    X(2, false, false)       \
-    X(2, false, true)        \
-    X(2, true, false)        \
-    X(3, false, false)       \
+    DEEP_TUNED_MAPS(X)       \
     X(3, false, true)        \
     X(4, false, false)
 
 struct orbit {
-    struct point z;
+    union {
+        double in_double[2];
+        float in_single[2];
+    } z;
     uint32_t sample; /* within the tile */
 
     /* In a deep view, z * 2^exponent is the distance from point number `place` of the reference
-     *     orbit, and `count` is the iteration that the pixel has reached. */
+     * orbit, and `count` is the iteration that the pixel has reached. */
     int exponent;
     uint32_t place, count;
+    float gain_log2;
 };
 
-/* A bivariate linear approximation (BLA) does many steps of a deep view at once: the distance d
- * becomes a d + b dc. It is valid while |d| is within `radius`. */
-struct bla {
-    struct scaled a, b, radius;
-};
-
-/* A BLA of level n covers 2^n steps. The first of each level starts at point 1. */
-enum { BLA_LEVEL_MIN = 3 };
-
-struct deep_tables {
-    const struct deep_point *points;
-    uint32_t last;    /* the last point's number */
-    struct bla *blas; /* level by level, the shortest first */
-};
-
-/* Takes `count` orbits from iteration `from` to `until`; in a deep view, a BLA counts as one. The
- * orbits that end write their value. The others go to `survivors`, in any order, and their number
- * is added to the queue's sum. */
+/* Takes `count` orbits from iteration `from` to `until`; in a deep view, those only measure work.
+ * The orbits that end write their value. The others go to `survivors`, in any order, and their
+ * number is added to the queue's sum. */
 struct escape_pass {
     struct fractal fractal;
     struct escape_map map;
-    double limit; /* radius^2 */
-    bool never_returns, has_bulbs;
+    struct either center[2], pitch[2], transform[4];
+    struct either c_scale[2];  /* zeros for a Julia set */
+    struct either constant[2]; /* c at the centre */
+    struct either limit;       /* radius^2 */
+    bool never_returns;        /* an orbit that has left the radius stays outside, if c is within */
+    bool has_bulbs;
     const uint32_t *colormap;
+
+    /* For a deep view. */
     struct deep_tables tables;
+    int pitch_exponent;
+    int plain_exponent; /* the least that a distance has in plain numbers */
+    struct either plain_norm_min, plain_norm_max;
+    float step_gain_log2;   /* log2(power^2) */
+    float inside_gain_log2; /* see is_inside() */
 
     uint32_t first_pixel;       /* of the tile, in reading order */
     void *values;               /* of the tile's samples, pixel by pixel */
@@ -76,7 +84,9 @@ struct resolve_pass {
 
 PORTABLE struct escape_map tuned_map(int exponent, bool fold, bool conjugate)
 {
-    struct escape_map map = { (double)exponent, exponent, true, fold, conjugate };
+    struct escape_map map = {
+        { (double)exponent, (float)exponent }, exponent, true, fold, conjugate
+    };
     return map;
 }
 
@@ -90,30 +100,6 @@ PORTABLE bool escape_is_tuned(struct escape_map map)
 #define OR_IS(exponent, fold, conjugate) || map_is(map, exponent, fold, conjugate)
     return false ESCAPE_TUNED_MAPS(OR_IS);
 #undef OR_IS
-}
-
-PORTABLE uint32_t bla_count(const struct deep_tables *tables, int level)
-{
-    return (tables->last - 1) >> level;
-}
-
-/* Where a sample is, in pixels from the middle of the view. */
-PORTABLE struct point sample_offset(const struct escape_pass *pass, uint32_t sample)
-{
-    const struct fractal *fractal = &pass->fractal;
-    struct point within = { 0.5 * (1 - fractal->width), 0.5 * (fractal->height - 1) };
-    if (fractal->samples > 1) {
-        uint32_t side = (uint32_t)fractal->samples, column = sample % side,
-                 row = sample / side % side;
-        within.re += ((float)column + 0.5F) / (float)side - 0.5F;
-        within.im -= ((float)row + 0.5F) / (float)side - 0.5F;
-        sample /= side * side;
-    }
-    uint32_t at = pass->first_pixel + sample;
-    uint32_t y = at / (uint32_t)fractal->width, x = at - y * (uint32_t)fractal->width;
-    struct point offset = point_at(within.re + x, within.im - y);
-    const struct matrix *m = &fractal->transform;
-    return point_at(m->xx * offset.re + m->xy * offset.im, m->yx * offset.re + m->yy * offset.im);
 }
 
 /* These two convert between sRGB's levels, from 0 to 1, and linear light. */

@@ -44,6 +44,5 @@
     X(life_decay, GRID, TUNED)       \
     X(life_count, CUSTOM, TUNED)     \
     X(escape, CUSTOM, TUNED)         \
-    X(bla, GRID, GENERIC)            \
     X(resolve, GRID, TUNED)          \
     X(lattice, CUSTOM, TUNED)

@@ -25,9 +25,11 @@
 
 #ifdef __CUDA_ARCH__
 #define COUNT_BITS __popc
+#define COUNT_TRAILING_ZEROS(bits) __clz((int)__brev(bits))
 #define ATOMIC_ADD(pointer, amount) atomicAdd(pointer, amount)
 #else
 #define COUNT_BITS __builtin_popcount
+#define COUNT_TRAILING_ZEROS __builtin_ctz
 #define ATOMIC_ADD(pointer, amount) __atomic_fetch_add(pointer, amount, __ATOMIC_RELAXED)
 #endif
 

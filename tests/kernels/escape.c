@@ -144,16 +144,17 @@ static void many_slices(struct queue *queue)
 }
 
 /* The orbit of a centre that doubles can hold, which serves for comparing deep views together. */
-static struct deep_orbit *orbit_of_center(struct queue *queue, const struct fractal *fractal)
+static struct deep_orbit *orbit_of_center(const struct fractal *fractal)
 {
-    struct deep_orbit *orbit = must(deep_orbit_create(queue, fractal->iterations + 2));
-    struct point z = { 0, 0 }, c = fractal->center;
+    struct deep_orbit *orbit = must(deep_orbit_create(fractal, DEEP_ORBIT_CRITICAL));
+    struct point c = fractal->center, z = c;
     double norm = 0;
-    for (uint32_t i = 0; i < fractal->iterations + 2 && norm <= 16; i++) {
-        struct deep_point point = { .z = z };
+    for (uint32_t i = 0; i <= fractal->iterations && norm <= 16; i++) {
         norm = z.re * z.re + z.im * z.im;
-        point.excess = frexp(norm - fractal->radius * fractal->radius, &point.excess_exponent);
-        deep_orbit_append(orbit, &point, 1);
+        struct deep_point point = { { z.re, 0 },
+                                    { z.im, 0 },
+                                    { norm - fractal->radius * fractal->radius, 0 } };
+        EXPECT(deep_orbit_append(orbit, &point), "out of memory");
         z = (struct point){ z.re * z.re - z.im * z.im + c.re, 2 * z.re * z.im + c.im };
     }
     return orbit;
@@ -177,7 +178,10 @@ static void any_slices(struct queue *queue)
 {
     enum { WIDTH = 40, HEIGHT = 30 };
     static const double spans[] = {
-        [PRECISION_DOUBLE] = 1e-3, [PRECISION_SINGLE] = 1e-3, [PRECISION_DEEP] = 1e-12
+        [PRECISION_DOUBLE] = 1e-3,
+        [PRECISION_SINGLE] = 1e-3,
+        [PRECISION_DEEP] = 1e-18,
+        [PRECISION_DEEP_SINGLE] = 1e-12,
     };
     for (size_t precision = 0; precision < COUNT_OF(spans); precision++) {
         struct fractal fractal = view_of(2, WIDTH, HEIGHT, spans[precision]);
@@ -185,8 +189,8 @@ static void any_slices(struct queue *queue)
         fractal.iterations = 4000;
         fractal.precision = (enum precision)precision;
         fractal.output = ESCAPE_SMOOTH;
-        struct deep_orbit *orbit = orbit_of_center(queue, &fractal);
-        fractal.orbit = orbit;
+        struct deep_orbit *orbit = orbit_of_center(&fractal);
+        fractal.critical_orbit = orbit;
 
         double whole[WIDTH * HEIGHT], sliced[WIDTH * HEIGHT];
         compute_in_slices_of(queue, &fractal, 1e18, whole);
@@ -198,6 +202,21 @@ static void any_slices(struct queue *queue)
                 wrong += whole[i] != sliced[i];
         }
         EXPECT(wrong == 0, "in precision %zu, %d values differ", precision, wrong);
+        deep_orbit_destroy(orbit);
+    }
+}
+
+/* Doubles can still draw this view, and its counts are low enough that few are chaotic. */
+static void deep_against_plain(struct queue *queue)
+{
+    static const enum precision precisions[] = { PRECISION_DEEP, PRECISION_DEEP_SINGLE };
+    for (size_t i = 0; i < COUNT_OF(precisions); i++) {
+        struct fractal fractal = view_of(2, 101, 67, 1e-11);
+        fractal.center = (struct point){ 0, 1 };
+        fractal.precision = precisions[i];
+        struct deep_orbit *orbit = orbit_of_center(&fractal);
+        fractal.critical_orbit = orbit;
+        compare(queue, &fractal, 1, reference_count, 0.002);
         deep_orbit_destroy(orbit);
     }
 }
@@ -321,6 +340,7 @@ const struct check escape_checks[] = {
     { "shortcuts change no count", random_formulas },
     { "fractals agree with complex arithmetic", textbook },
     { "fractals of many passes and tiles", many_slices },
+    { "deep views against plain iteration", deep_against_plain },
     { "the length of slices changes no value", any_slices },
     { "narrow counts and logarithms", narrow_outputs },
     { "smooth counts have no steps", smooth_counts },

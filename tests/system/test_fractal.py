@@ -1,10 +1,7 @@
-import csv
-
 import numpy as np
 import pytest
 from checks import assert_refused, snapshot
 from PIL import Image
-from rig import ROOT
 
 FORMULAS = {
     "mandelbrot": lambda z, p: z**2 + p,
@@ -16,8 +13,6 @@ FORMULAS = {
     "julia --c -0.4+0.6i": lambda z, p: z**2 - 0.4 + 0.6j,
     "mandelbrot --c-scale 0.5,-2": lambda z, p: z**2 + 0.5 * p.real - 2j * p.imag,
 }
-with (ROOT / "tests/data/deep.tsv").open() as table:
-    DEEP = list(csv.DictReader(table, delimiter="\t"))
 
 
 def numbers(daemon, options):
@@ -58,20 +53,6 @@ def test_values_travel_in_the_narrowest_type(daemon, options, dtype, highest):
     assert (values.dtype, values.shape, values.max()) == (dtype, (5, 9), pytest.approx(highest))
 
 
-@pytest.mark.parametrize("row", DEEP, ids=lambda row: row["name"])
-def test_known_deep_views(daemon, row):
-    view = f"--center {row['centre_re']},{row['centre_im']} --span {row['height']}"
-    got = numbers(daemon, f"{view} --size 16x12 --iterations {row['max_iter']}")
-    assert got.ravel().tolist() == list(map(int, row["counts"].split(",")))
-
-
-def test_corners_go_deep_too(daemon):
-    above, below = "1." + "0" * 39 + "1", "0." + "9" * 40
-    by_corners = numbers(daemon, f"--corners -2e-40,{below},2e-40,{above} --size 24x12")
-    assert np.array_equal(numbers(daemon, "--center 0,1 --span 2e-40 --size 24x12"), by_corners)
-    assert len(np.unique(by_corners)) > 3
-
-
 def test_iterations_are_chosen_to_suit_the_view(daemon):
     view = ["--center=-0.743643887037151,0.131825904205330", "--span=1e-11", "--size=64x36"]
     chosen = daemon.json("fractal", *view, "-o", "f.npy")["iterations"]
@@ -98,7 +79,11 @@ def test_a_row_that_is_no_point_is_refused_and_not_dropped(daemon, row):
 
 def test_show_puts_the_picture_on_the_gallery(daemon):
     reply = daemon.json("fractal", "julia", "--show", "-o", "j.png")
-    assert (reply["width"], reply["height"], reply["precision"]) == (160, 90, "double")
+    assert (reply["width"], reply["height"], reply["precision"]) == (
+        160,
+        90,
+        "double" if daemon.backend == "cpu" else "single",
+    )
     picture = np.asarray(Image.open(daemon.folder / "j.png"))
     assert np.array_equal(snapshot(daemon, "gallery")[0][..., 2::-1], picture)
     assert len(np.unique(picture.reshape(-1, 3), axis=0)) > 100
@@ -111,12 +96,12 @@ def test_show_puts_the_picture_on_the_gallery(daemon):
         ("--size 0x5", 2, ["--size:", "32768"]),
         ("--iterations 1.5", 2, ["--iterations:", "whole"]),
         ("--span nan", 2, ["--span:"]),
-        ("tricorn --span 1e-20", 2, ["--span:", "double precision", "only mandelbrot"]),
+        ("multibrot --power 2.5 --span 1e-20", 2, ["--span:", "double precision", "whole powers"]),
         ("--span 1e-9 --precision single", 2, ["--span:", "single precision"]),
-        ("julia --precision deep", 2, ["--precision:", "mandelbrot"]),
+        ("julia --power -2 --precision deep", 2, ["--precision:", "whole power"]),
+        ("multibrot --power 17 --precision deep-single", 2, ["--precision:", "use deep"]),
         ("--span 1e-10001", 2, ["--span:", "1e-10000"]),
-        ("--span 1e-99 --iterations 10000001", 2, ["--iterations:", "1e+07"]),
-        ("--iterations 2147483649", 2, ["--iterations:"]),
+        ("--iterations 4000000001", 2, ["--iterations:"]),
         ("--size 32769x1", 2, ["--size:", "32768"]),
         ("--samples 17", 2, ["--samples:"]),
         ("--for 3s", 2, ["--for:", "show"]),

@@ -40,7 +40,7 @@ def test_a_map_file_colours_pictures_and_streams(daemon):
     red = picture(daemon, "--palette red.map --size 64x36")
     assert red[..., 0].max() > 200
     assert red[..., 1:].max() == 0
-    daemon.json("set", "ripple", "palette=red.map")
+    daemon.json("set", "ripple", "light=0", "palette=red.map")
     daemon.json("snapshot", "ripple", "-o", "s.npy")
     assert np.load(daemon.folder / "s.npy")[..., :2].max() == 0
 

@@ -17,51 +17,84 @@ static void on_fault(const char *message)
     fail_msg("%s", message);
 }
 
-static void square_and_add(mpfr_t z[2], mpfr_t c[2], mpfr_t spare)
+/* z becomes f(z) + c, by the definition. */
+static void iterate(const struct fractal_request *request, mpfr_t z[2], mpfr_t c[2], mpfr_t w[3])
 {
-    mpfr_fmms(spare, z[0], z[0], z[1], z[1], MPFR_RNDN);
-    mpfr_mul_2ui(z[1], z[1], 1, MPFR_RNDN);
-    mpfr_fma(z[1], z[0], z[1], c[1], MPFR_RNDN);
-    mpfr_add(z[0], spare, c[0], MPFR_RNDN);
+    for (int i = 0; i < 2; i++) {
+        if (request->formula->fold)
+            mpfr_abs(z[i], z[i], MPFR_RNDN);
+        mpfr_set(w[i], z[i], MPFR_RNDN);
+    }
+    for (int power = 1; power < request->power; power++) {
+        mpfr_fmms(w[2], w[0], z[0], w[1], z[1], MPFR_RNDN);
+        mpfr_fmma(w[1], w[0], z[1], w[1], z[0], MPFR_RNDN);
+        mpfr_swap(w[0], w[2]);
+    }
+    if (request->formula->conjugate)
+        mpfr_neg(w[1], w[1], MPFR_RNDN);
+    for (int i = 0; i < 2; i++)
+        mpfr_add(z[i], w[i], c[i], MPFR_RNDN);
 }
 
-/* Iterates from a point so many spans from the centre. Returns the count, and log2 |z| there. */
-static uint32_t iterate_directly(const struct fractal_request *request, struct point spans,
-                                 uint32_t most, double *size_log2)
+static mpfr_prec_t bits_for(const struct fractal_request *request)
 {
-    mpfr_t c[2], z[2], spare;
-    mpfr_inits2((mpfr_prec_t)-length_log2(request->span) + SPARE_BITS, c[0], c[1], z[0], z[1],
-                spare, NULL);
-    center_parts(&request->center, c[0], c[1]);
+    return (mpfr_prec_t)(-length_log2(request->span) *
+                         (request->formula->julia ? request->power : 1)) +
+           SPARE_BITS;
+}
+
+/* Returns the count of a point, and log2 |z| there. */
+static uint32_t count_at(const struct fractal_request *request, mpfr_t p[2], uint32_t most,
+                         double *size_log2)
+{
+    mpfr_t c[2], z[2], w[3];
+    mpfr_inits2(bits_for(request), c[0], c[1], z[0], z[1], w[0], w[1], w[2], NULL);
+    center_parts(&request->c, c[0], c[1]);
     for (int i = 0; i < 2; i++) {
-        mpfr_set_d(spare, (i ? spans.im : spans.re) * request->span.mantissa, MPFR_RNDN);
-        mpfr_mul_2si(spare, spare, request->span.exponent, MPFR_RNDN);
-        mpfr_add(c[i], c[i], spare, MPFR_RNDN);
-        mpfr_set(z[i], c[i], MPFR_RNDN);
+        mpfr_set(z[i], p[i], MPFR_RNDN);
+        if (!request->formula->julia)
+            mpfr_mul_d(c[i], p[i], i ? request->c_scale.im : request->c_scale.re, MPFR_RNDN);
     }
     uint32_t n = 0;
     for (;; n++) {
-        mpfr_fmma(spare, z[0], z[0], z[1], z[1], MPFR_RNDN);
-        if (n == most || mpfr_cmp_ui(spare, 4) > 0)
+        mpfr_fmma(w[2], z[0], z[0], z[1], z[1], MPFR_RNDN);
+        if (n == most || mpfr_cmp_d(w[2], request->radius * request->radius) > 0)
             break;
-        square_and_add(z, c, spare);
+        iterate(request, z, c, w);
     }
-    *size_log2 = length_log2(length_of(spare)) / 2;
-    mpfr_clears(c[0], c[1], z[0], z[1], spare, NULL);
+    *size_log2 = length_log2(length_of(w[2])) / 2;
+    mpfr_clears(c[0], c[1], z[0], z[1], w[0], w[1], w[2], NULL);
     return n;
 }
 
-static void compute(const struct fractal_request *request, uint32_t counts[WIDTH * HEIGHT])
+/* Likewise, for a point so many spans from the centre. */
+static uint32_t iterate_directly(const struct fractal_request *request, struct point spans,
+                                 uint32_t most, double *size_log2)
+{
+    mpfr_t p[2], offset;
+    mpfr_inits2(bits_for(request), p[0], p[1], offset, NULL);
+    center_parts(&request->center, p[0], p[1]);
+    for (int i = 0; i < 2; i++) {
+        mpfr_set_d(offset, (i ? spans.im : spans.re) * request->span.mantissa, MPFR_RNDN);
+        mpfr_mul_2si(offset, offset, request->span.exponent, MPFR_RNDN);
+        mpfr_add(p[i], p[i], offset, MPFR_RNDN);
+    }
+    uint32_t n = count_at(request, p, most, size_log2);
+    mpfr_clears(p[0], p[1], offset, NULL);
+    return n;
+}
+
+static void compute(const struct fractal_request *request, enum precision precision,
+                    uint32_t counts[WIDTH * HEIGHT])
 {
     struct error err;
     struct fractal fractal;
     assert_int_equal(fractal_request_resolve(request, false, false, &fractal, &err), 0);
-    assert_int_equal(fractal.precision, PRECISION_DEEP);
+    fractal.precision = precision;
     struct reference_orbit *reference = reference_orbit_create(
-        queue, &request->center, length_log2(request->span) - log2(HEIGHT), 2, fractal.iterations);
-    while (reference_orbit_advance(reference, fractal.iterations) < 1)
+        request, &fractal, length_log2(request->span) - log2(HEIGHT), DEEP_ORBIT_LENGTH_MAX);
+    while (reference_orbit_advance(reference, &fractal) < 1)
         continue;
-    fractal.orbit = reference_orbit_points(reference);
     struct escape *escape = escape_create(queue, &fractal, NULL, counts);
     while (escape_advance(escape) < 1)
         continue;
@@ -69,45 +102,74 @@ static void compute(const struct fractal_request *request, uint32_t counts[WIDTH
     reference_orbit_destroy(reference);
 }
 
-/* Returns how many counts differ. */
-static int compare(const char *center, json_t *span, int iterations)
+/* Whether the count changes within a small part of a pixel. */
+static bool is_sensitive(const struct fractal_request *request, struct point spans, uint32_t count,
+                         double pixels)
+{
+    for (int i = 0; i < 8; i++) {
+        double size, distance = pixels / HEIGHT * (i + 1) / 8;
+        struct point near = { spans.re + distance * cos(2.4 * i),
+                              spans.im + distance * sin(2.4 * i) };
+        if (iterate_directly(request, near, (uint32_t)request->iterations, &size) != count)
+            return true;
+    }
+    return false;
+}
+
+static void read_request(struct fractal_request *request, json_t *keys)
 {
     struct error err;
-    struct fractal_request request;
-    json_t *keys = json_pack("{ss so so si ss}", "center", center, "span", span, "size",
-                             json_sprintf("%dx%d", WIDTH, HEIGHT), "iterations", iterations,
-                             "precision", "deep");
-    assert_int_equal(fractal_request_init(&request, keys, &err), 0);
-    uint32_t counts[WIDTH * HEIGHT];
-    compute(&request, counts);
+    json_object_set_new(keys, "size", json_sprintf("%dx%d", WIDTH, HEIGHT));
+    json_object_set_new(keys, "precision", json_string("deep"));
+    if (fractal_request_init(request, keys, &err) < 0)
+        fail_msg("%s", err.text);
+}
 
-    int wrong = 0, escaped = 0;
-    for (int y = 0; y < HEIGHT; y++) {
-        for (int x = 0; x < WIDTH; x++) {
+/* Takes ownership of the keys. A count may differ only if moving the pixel by a 1e10th of its width
+ * would change it too or, in single precision, by a 5000th. */
+static void compare(json_t *keys)
+{
+    struct fractal_request request;
+    read_request(&request, keys);
+    uint32_t exact[WIDTH * HEIGHT], single[WIDTH * HEIGHT];
+    compute(&request, PRECISION_DEEP, exact);
+    bool has_single = request.power <= DEEP_SINGLE_POWER_MAX;
+    if (has_single)
+        compute(&request, PRECISION_DEEP_SINGLE, single);
+
+    int escaped = 0;
+    for (int y = 0, i = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < WIDTH; x++, i++) {
             double size;
             struct point spans = { (x + 0.5 - WIDTH / 2.0) / HEIGHT,
                                    (HEIGHT / 2.0 - y - 0.5) / HEIGHT };
-            uint32_t count = iterate_directly(&request, spans, (uint32_t)iterations, &size);
-            wrong += counts[y * WIDTH + x] != count;
-            escaped += count < (uint32_t)iterations;
+            uint32_t count = iterate_directly(&request, spans, (uint32_t)request.iterations, &size);
+            if ((exact[i] != count && !is_sensitive(&request, spans, count, 1e-10)) ||
+                (has_single && single[i] != count && !is_sensitive(&request, spans, count, 2e-4)))
+                fail_msg("%s: pixel %d has %u, and %u in single precision, not %u",
+                         json_dumps(keys, 0), i, exact[i], has_single ? single[i] : 0, count);
+            escaped += count < request.iterations;
         }
     }
     assert_true(escaped > 0);
     fractal_request_finish(&request);
     json_decref(keys);
-    return wrong;
+}
+
+static json_t *view_at(const char *center, json_t *span, int iterations)
+{
+    return json_pack("{ss so si}", "center", center, "span", span, "iterations", iterations);
 }
 
 static void random_requests_near_minibrots(UNUSED void **state)
 {
     uint64_t seed = 1;
-    int wrong = 0, requests = 0;
+    int requests = 0;
     for (const struct minibrot *place; (place = minibrot_at((size_t)requests / 2)); requests++) {
         double span =
             strtod(place->span, NULL) * pow(10, next_random(&seed) % 800 / 100.0 * (requests % 2));
-        wrong += compare(place->center, json_real(span), 30 * place->period);
+        compare(view_at(place->center, json_real(span), 30 * place->period));
     }
-    assert_in_range(wrong, 0, requests * WIDTH * HEIGHT / 200);
 }
 
 /* These are on the boundary at any depth. The orbit of -2 runs along the escape radius itself. */
@@ -117,10 +179,82 @@ static void random_depths_at_branch_tips(UNUSED void **state)
     uint64_t seed = 2;
     for (size_t i = 0; i < 4 * COUNT_OF(tips); i++) {
         unsigned decades = 5 + next_random(&seed) % (i < COUNT_OF(tips) ? 1200 : 340);
-        assert_int_equal(compare(tips[i % COUNT_OF(tips)],
-                                 json_sprintf("%ue-%u", 1 + next_random(&seed) % 9, decades), 5000),
-                         0);
+        compare(view_at(tips[i % COUNT_OF(tips)],
+                        json_sprintf("%ue-%u", 1 + next_random(&seed) % 9, decades), 5000));
     }
+}
+
+/* Bisects a ray from the origin for a place where the count passes half of the limit. */
+static json_t *center_on_boundary(json_t *keys, double angle)
+{
+    struct fractal_request request;
+    read_request(&request, keys);
+    mpfr_t p[2];
+    mpfr_inits2(bits_for(&request), p[0], p[1], NULL);
+    mpfr_set_zero(p[0], 1);
+    mpfr_set_zero(p[1], 1);
+    uint32_t half = (uint32_t)request.iterations / 2;
+    double size, direction = 1;
+    for (int bit = 0; bit > length_log2(request.span) - 4; bit--) {
+        mpfr_add_d(p[0], p[0], ldexp(direction * cos(angle), bit), MPFR_RNDN);
+        mpfr_add_d(p[1], p[1], ldexp(direction * sin(angle), bit), MPFR_RNDN);
+        direction = count_at(&request, p, half, &size) == half ? 1 : -1;
+    }
+    char text[400];
+    mpfr_snprintf(text, sizeof text, "%.150Rf,%.150Rf", p[0], p[1]);
+    mpfr_clears(p[0], p[1], NULL);
+    fractal_request_finish(&request);
+    return json_string(text);
+}
+
+static void random_boundaries_of_every_formula(UNUSED void **state)
+{
+    static const char *const formulas[] = {
+        "{\"kind\": \"mandelbrot\", \"c_scale\": \"0.7,-1.1\"}",
+        "{\"kind\": \"mandelbrot\", \"radius\": 1000}",
+        "{\"kind\": \"mandelbrot\", \"radius\": 1.3}",
+        "{\"kind\": \"tricorn\"}",
+        "{\"kind\": \"burning-ship\"}",
+        "{\"kind\": \"multibrot\"}",
+        "{\"kind\": \"multibrot\", \"power\": 16}",
+        "{\"kind\": \"multibrot\", \"power\": 29}",
+        "{\"kind\": \"multicorn\", \"power\": 5}",
+        "{\"kind\": \"julia\", \"c\": \"-0.123,0.745\"}",
+        "{\"kind\": \"julia\", \"c\": \"0.1,0.7\", \"power\": 3}",
+    };
+    uint64_t seed = 3;
+    for (size_t i = 0; i < 3 * COUNT_OF(formulas); i++) {
+        json_t *keys = json_loads(formulas[i / 3], 0, NULL);
+        json_object_set_new(
+            keys, "span",
+            json_sprintf("1e-%u", 4 + 15 * (unsigned)(i % 3) + next_random(&seed) % 15));
+        json_object_set_new(keys, "iterations", json_integer(400));
+        json_object_set_new(keys, "center",
+                            center_on_boundary(keys, next_random(&seed) % 628 / 100.0));
+        compare(keys);
+    }
+}
+
+/* Each of these defeats a shortcut, if it is taken carelessly. */
+static void awkward_places(UNUSED void **state)
+{
+    static const char *const views[] = {
+        /* Orbits creep past a parabolic point, and seem to have forgotten their start. */
+        "{\"center\": \"0.2500001,0\", \"span\": 1e-9, \"iterations\": 20000}",
+        "{\"center\": \"-0.75,0.0002\", \"span\": 1e-9, \"iterations\": 20000}",
+        /* Every orbit starts next to zero, and yet escapes. */
+        "{\"kind\": \"julia\", \"c\": \"0,1\", \"center\": \"0,0\", \"span\": 1e-60, "
+        "\"iterations\": 999}",
+        /* The reference lies on a fold, or far nearer to one than a float can tell. */
+        "{\"kind\": \"burning-ship\", \"center\": \"-1.9,0\", \"span\": 1e-70, \"iterations\": "
+        "999}",
+        "{\"kind\": \"burning-ship\", \"center\": \"-1.9,2e-71\", \"span\": 1e-70, \"iterations\": "
+        "999}",
+        /* The reference escapes at once. */
+        "{\"center\": \"900000,3\", \"span\": 1e-40, \"iterations\": 9}",
+    };
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+        compare(json_loads(views[i], 0, NULL));
 }
 
 /* An orbit that starts at a minibrot's centre is back at zero after one period. */
@@ -145,6 +279,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_requests_near_minibrots),
         cmocka_unit_test(random_depths_at_branch_tips),
+        cmocka_unit_test(random_boundaries_of_every_formula),
+        cmocka_unit_test(awkward_places),
         cmocka_unit_test(the_tour_ends_at_minibrots),
     };
     struct error err;

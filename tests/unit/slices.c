@@ -181,15 +181,18 @@ static void other_threads_do_not_shorten_passes(UNUSED void **state)
 static void only_the_cheap_passes_of_a_deep_view_grow(UNUSED void **state)
 {
     open_device(1);
-    struct deep_orbit *orbit = deep_orbit_create(&device.queue, 2);
-    deep_orbit_append(orbit, (struct deep_point[2]){ 0 }, 2);
-    compute_fractal((struct fractal){ .power = 2,
-                                      .radius = 2,
-                                      .iterations = 5000,
-                                      .width = TILE,
-                                      .height = 2,
-                                      .precision = PRECISION_DEEP,
-                                      .orbit = orbit });
+    struct fractal fractal = { .power = 2,
+                               .c_scale = { 1, 1 },
+                               .radius = 2,
+                               .iterations = 5000,
+                               .width = TILE,
+                               .height = 2,
+                               .pitch = { 1, 1 },
+                               .precision = PRECISION_DEEP };
+    struct deep_orbit *orbit = deep_orbit_create(&fractal, DEEP_ORBIT_CRITICAL);
+    assert_true(deep_orbit_append(orbit, &(struct deep_point){ 0 }));
+    fractal.critical_orbit = orbit;
+    compute_fractal(fractal);
     deep_orbit_destroy(orbit);
     expect_lengths(SETTLING_SLICES, 10, 0.8, 1.1);
     expect_lengths(0, device.count, 0, 1.1);

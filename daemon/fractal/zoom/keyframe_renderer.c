@@ -73,10 +73,10 @@ static void zoom_load(struct zoom *zoom, const struct tour_config *tour, size_t 
     zoom->place = place;
     if (tour_request(tour, place, request, &ignored) < 0)
         return;
-    zoom->iterations_max =
-        request->iterations
-            ? (uint32_t)CLAMP(request->iterations, DEFAULT_ITERATIONS_MAX / 10, DEEP_ITERATIONS_MAX)
-            : DEFAULT_ITERATIONS_MAX;
+    zoom->iterations_max = request->iterations
+                               ? (uint32_t)CLAMP(request->iterations, DEFAULT_ITERATIONS_MAX / 10,
+                                                 DEEP_ORBIT_LENGTH_MAX)
+                               : DEFAULT_ITERATIONS_MAX;
     request->iterations = 0;
     zoom->last_span = request->span;
     zoom->key_count = 1;
@@ -159,16 +159,14 @@ static bool provide_reference(struct keyframe_renderer *renderer, struct fractal
                         fabs(zoom->viewpoint.view.orientation.stretch);
     if (!zoom->reference)
         zoom->reference =
-            reference_orbit_create(renderer->queue, fractal_request_center(&zoom->request),
-                                   pitch_log2, fractal->radius, zoom->iterations_max);
-    fractal->orbit = zoom->reference ? reference_orbit_points(zoom->reference) : NULL;
+            reference_orbit_create(&zoom->request, fractal, pitch_log2, zoom->iterations_max);
     return zoom->reference != NULL;
 }
 
 static bool choose_iterations(struct keyframe_renderer *renderer, struct fractal *fractal,
                               uint32_t ceiling)
 {
-    bool deep = fractal->precision == PRECISION_DEEP;
+    bool deep = precision_is_deep(fractal->precision);
     if (deep && !provide_reference(renderer, fractal))
         return false;
     struct reference_orbit *reference = deep ? renderer->zoom.reference : NULL;
@@ -180,10 +178,10 @@ static bool choose_iterations(struct keyframe_renderer *renderer, struct fractal
     iteration_probe_finish(&probe);
     fractal->iterations = probe.iterations;
     fractal->dark_count = probe.lowest_count;
-    while (deep && !renderer->is_cancelled(renderer) &&
-           reference_orbit_advance(reference, probe.iterations) < 1)
-        continue;
-    return probe.done && !renderer->is_cancelled(renderer);
+    double progress = deep ? 0 : 1;
+    while (progress >= 0 && progress < 1 && !renderer->is_cancelled(renderer))
+        progress = reference_orbit_advance(reference, fractal);
+    return probe.done && progress == 1 && !renderer->is_cancelled(renderer);
 }
 
 static bool render_pixels(struct keyframe_renderer *renderer, const struct fractal *fractal,
@@ -269,7 +267,7 @@ static bool render_later_key(struct keyframe_renderer *renderer, double speed,
 {
     struct fractal fractal;
     if (resolve_key(renderer, affordable_quality(renderer, speed), &fractal) &&
-        fractal.precision == PRECISION_DEEP && !renderer->zoom.reference)
+        precision_is_deep(fractal.precision) && !renderer->zoom.reference)
         renderer->frame_seconds *= DEEP_COST;
     double seconds;
     if (!render_key(renderer, affordable_quality(renderer, speed), target, shown, &seconds))

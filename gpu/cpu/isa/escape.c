@@ -8,7 +8,8 @@ static void iterate_batch(const struct kernel_call *call, int first, int count)
     static escape_batch *const by_precision[] = {
         [PRECISION_DOUBLE] = ISA_NAME(escape_double),
         [PRECISION_SINGLE] = ISA_NAME(escape_single),
-        [PRECISION_DEEP] = ISA_NAME(escape_deep),
+        [PRECISION_DEEP] = ISA_NAME(deep_double),
+        [PRECISION_DEEP_SINGLE] = ISA_NAME(deep_single),
     };
     const struct escape_pass *pass = call->pass;
     struct orbit survivors[ESCAPE_BATCH];

@@ -8,4 +8,5 @@
 typedef uint32_t escape_batch(const struct escape_pass *pass, uint32_t first, uint32_t count,
                               struct orbit *survivors);
 
-escape_batch ISA_NAME(escape_double), ISA_NAME(escape_single), ISA_NAME(escape_deep);
+escape_batch ISA_NAME(escape_double), ISA_NAME(escape_single), ISA_NAME(deep_double),
+    ISA_NAME(deep_single);

@@ -1,45 +1,7 @@
-/* One orbit's start, steps and final value. The kernels that include this are compiled twice: for
- * doubles, and with SINGLE defined for floats. */
+/* One orbit's start, steps and final value. */
 #pragma once
 
-#ifndef __cplusplus
-#include <tgmath.h>
-#endif
-
-#include "gpu/kernels/escape.h"
-
-#ifdef SINGLE
-typedef float real;
-#define BY_PRECISION(in_single, in_double) ((real)(in_single))
-#else
-typedef double real;
-#define BY_PRECISION(in_single, in_double) (in_double)
-#endif
-
-struct number {
-    real re, im;
-};
-
-PORTABLE struct number number_at(real re, real im)
-{
-    struct number number = { re, im };
-    return number;
-}
-
-PORTABLE struct number number_of(struct point point)
-{
-    return number_at((real)point.re, (real)point.im);
-}
-
-PORTABLE real norm_of(struct number z)
-{
-    return fma(z.re, z.re, z.im * z.im);
-}
-
-PORTABLE struct number multiply(struct number a, struct number b)
-{
-    return number_at(fma(a.re, b.re, -(a.im * b.im)), fma(a.re, b.im, a.im * b.re));
-}
+#include "gpu/kernels/escape/real.h"
 
 /* Square and multiply, from the exponent's highest bit down. */
 PORTABLE struct number raise_whole(struct number z, int exponent)
@@ -73,22 +35,22 @@ PORTABLE struct number escape_step(struct escape_map map, struct number z, struc
         return number_at(fma(z.re, z.re, fma(-z.im, z.im, c.re)),
                          fma(map.conjugate ? -twice : twice, z.im, c.im));
     }
-    if (map.power <= 0 && z.re == 0 && z.im == 0)
+    if (REAL(map.power) <= 0 && z.re == 0 && z.im == 0)
         return number_at(INFINITY, 0);
-    struct number w = map.whole ? raise_whole(z, map.exponent) : raise_real(z, (real)map.power);
+    struct number w = map.whole ? raise_whole(z, map.exponent) : raise_real(z, REAL(map.power));
     return number_at(w.re + c.re, (map.conjugate ? -w.im : w.im) + c.im);
 }
 
 /* False for NaN, which an orbit becomes if it is iterated past overflow. */
 PORTABLE bool escape_within(const struct escape_pass *pass, struct number z)
 {
-    return norm_of(z) <= (real)pass->limit;
+    return norm_of(z) <= REAL(pass->limit);
 }
 
 /* Whether this orbit's escape can be tested every ESCAPE_BLOCK steps, rounding included. */
 PORTABLE bool escape_may_defer(const struct escape_pass *pass, struct number c)
 {
-    return pass->never_returns && norm_of(c) < (real)(0.999999 * pass->limit);
+    return pass->never_returns && norm_of(c) < (real)0.999999 * REAL(pass->limit);
 }
 
 /* The plain loop, which defines the count. Returns the iteration at which it stopped. */
@@ -103,7 +65,7 @@ PORTABLE uint32_t escape_plainly(const struct escape_pass *pass, struct escape_m
 /* Whether p is safely inside the Mandelbrot set's main cardioid or its largest bulb. */
 PORTABLE bool inside_bulbs(struct number p)
 {
-    const real margin = BY_PRECISION(1e-5, 1e-9), quarter = 0.25F;
+    const real margin = BY_PRECISION(1e-5F, 1e-9), quarter = 0.25F;
     real q = norm_of(number_at(p.re - quarter, p.im));
     return q * (q + (p.re - quarter)) < quarter * p.im * p.im - margin ||
            norm_of(number_at(p.re + 1, p.im)) < quarter * quarter - margin;
@@ -116,49 +78,84 @@ struct orbit_state {
     uint32_t n; /* the iteration that it has reached: the last, if it is known never to escape */
 };
 
-PORTABLE struct orbit_state escape_resume(const struct escape_pass *pass, uint32_t index)
+/* Where a sample is, in pixels from the middle of the view. */
+PORTABLE struct number sample_offset(const struct escape_pass *pass, uint32_t sample)
 {
     const struct fractal *fractal = &pass->fractal;
+    struct number within = { (real)(1 - fractal->width) / 2, (real)(fractal->height - 1) / 2 };
+    if (fractal->samples > 1) {
+        uint32_t side = (uint32_t)fractal->samples, column = sample % side,
+                 row = sample / side % side;
+        within.re += ((float)column + 0.5F) / (float)side - 0.5F;
+        within.im -= ((float)row + 0.5F) / (float)side - 0.5F;
+        sample /= side * side;
+    }
+    uint32_t at = pass->first_pixel + sample;
+    uint32_t y = at / (uint32_t)fractal->width, x = at - y * (uint32_t)fractal->width;
+    const real transform[] = { REAL(pass->transform[0]), REAL(pass->transform[1]),
+                               REAL(pass->transform[2]), REAL(pass->transform[3]) };
+    return transform_number(transform, number_at(within.re + (real)x, within.im - (real)y));
+}
+
+PORTABLE struct number sample_point(const struct escape_pass *pass, uint32_t sample)
+{
+    if (pass->fractal.points) {
+        struct point point = pass->fractal.points[pass->first_pixel + sample];
+        return number_at((real)point.re, (real)point.im);
+    }
+    struct number offset = sample_offset(pass, sample);
+    struct number pitch = number_of(pass->pitch), center = number_of(pass->center);
+    return number_at(fma(offset.re, pitch.re, center.re), fma(offset.im, pitch.im, center.im));
+}
+
+PORTABLE struct orbit orbit_of(struct number z, uint32_t sample)
+{
+    struct orbit orbit = { { { 0, 0 } }, sample, 0, 0, 0, 0 };
+    REAL(orbit.z)[0] = z.re;
+    REAL(orbit.z)[1] = z.im;
+    return orbit;
+}
+
+PORTABLE struct orbit_state escape_resume(const struct escape_pass *pass, uint32_t index)
+{
+    const struct orbit *orbit = pass->orbits ? &pass->orbits[index] : NULL;
     struct orbit_state state;
-    state.sample = pass->orbits ? pass->orbits[index].sample : index;
-    struct point offset = sample_offset(pass, state.sample);
-    struct point p = fractal->points
-                         ? fractal->points[pass->first_pixel + state.sample]
-                         : point_at(fma(offset.re, fractal->pitch.re, fractal->center.re),
-                                    fma(offset.im, fractal->pitch.im, fractal->center.im));
-    state.c = number_of(fractal->julia
-                            ? fractal->constant
-                            : point_at(p.re * fractal->c_scale.re, p.im * fractal->c_scale.im));
-    state.z = number_of(pass->orbits ? pass->orbits[index].z : p);
-    bool inside = !pass->orbits && pass->has_bulbs && inside_bulbs(state.z);
-    state.n = inside ? fractal->iterations : pass->from;
+    state.sample = orbit ? orbit->sample : index;
+    struct number p = sample_point(pass, state.sample), scale = number_of(pass->c_scale);
+    state.c = pass->fractal.julia ? number_of(pass->constant)
+                                  : number_at(p.re * scale.re, p.im * scale.im);
+    state.z = orbit ? number_at(REAL(orbit->z)[0], REAL(orbit->z)[1]) : p;
+    bool inside = !orbit && pass->has_bulbs && inside_bulbs(state.z);
+    state.n = inside ? pass->fractal.iterations : pass->from;
     return state;
 }
 
-/* The continuous count: n + 1 - log_power(ln |z| / ln radius). That form is continuous only far
- * from the origin, so the orbit is first iterated further. If it does not grow, the result is n. */
-PORTABLE double escape_smooth(const struct escape_pass *pass, struct escape_map map,
+/* What the continuous count adds to n: 1 - log_power(ln |z| / ln radius). That form is continuous
+ * only far from the origin, so the orbit is first iterated further. If it does not grow, the result
+ * is 0. */
+PORTABLE real escape_fraction(const struct escape_pass *pass, struct escape_map map,
                               struct orbit_state state)
 {
-    if (state.n == pass->fractal.iterations || map.power <= 1)
-        return state.n;
-    const real far = map.power < BY_PRECISION(4.5, 16) ? 1e8F : 16;
+    real power = REAL(map.power);
+    if (state.n >= pass->fractal.iterations || power <= 1)
+        return 0;
+    const real far = power < BY_PRECISION(4.5F, 16) ? 1e8F : 16;
     int extra = 0;
     for (; extra < 64 && norm_of(state.z) < far; extra++)
         state.z = escape_step(map, state.z, state.c);
     real norm = norm_of(state.z);
     if (!(norm >= far && norm < INFINITY))
-        return state.n;
-    real overshoot = log(log(norm) / log((real)MAX(pass->limit, 4))) / log((real)map.power);
-    return MAX((double)state.n + extra + 1 - overshoot, 0);
+        return 0;
+    return (real)(extra + 1) - log(log(norm) / log(MAX(REAL(pass->limit), 4))) / log(power);
 }
 
 /* Colours go up the colormap and down again, more slowly as counts grow, so that deep views do not
  * turn to noise. */
-PORTABLE uint32_t escape_colour(const struct escape_pass *pass, double smooth)
+PORTABLE uint32_t escape_colour(const struct escape_pass *pass, uint32_t n, real fraction)
 {
-    real above = (real)MAX(smooth - pass->fractal.dark_count, 0);
-    real cycles = (real)CYCLES_PER_ROOT * (sqrt(above + 1) - 1);
+    uint32_t dark = pass->fractal.dark_count;
+    real above = (n >= dark ? (real)(n - dark) : -(real)(dark - n)) + fraction;
+    real cycles = (real)CYCLES_PER_ROOT * (sqrt(MAX(above, 0) + 1) - 1);
     real height = 1 - fabs(2 * (cycles - floor(cycles)) - 1);
     return pass->colormap[(int)rint(height * (COLORMAP_SIZE - 1))];
 }
@@ -169,7 +166,7 @@ PORTABLE void escape_finish(const struct escape_pass *pass, struct escape_map ma
     uint32_t n = state.n;
     enum escape_output output = pass->fractal.output;
     bool continuous = output == ESCAPE_SMOOTH || (output == ESCAPE_PIXELS && !pass->fractal.banded);
-    double smooth = continuous ? escape_smooth(pass, map, state) : n;
+    real fraction = continuous ? escape_fraction(pass, map, state) : 0;
     switch (output) {
     case ESCAPE_UINT8:
         ((uint8_t *)pass->values)[state.sample] = (uint8_t)n;
@@ -184,11 +181,11 @@ PORTABLE void escape_finish(const struct escape_pass *pass, struct escape_map ma
         ((double *)pass->values)[state.sample] = log(n + 1.0);
         break;
     case ESCAPE_SMOOTH:
-        ((double *)pass->values)[state.sample] = smooth;
+        ((double *)pass->values)[state.sample] = MAX(n + (double)fraction, 0);
         break;
     case ESCAPE_PIXELS:
         ((uint32_t *)pass->values)[state.sample] =
-            n == pass->fractal.iterations ? OPAQUE_BLACK : escape_colour(pass, smooth);
+            n == pass->fractal.iterations ? OPAQUE_BLACK : escape_colour(pass, n, fraction);
         break;
     }
 }
@@ -203,7 +200,6 @@ PORTABLE bool escape_complete_pass(const struct escape_pass *pass, struct escape
         escape_finish(pass, map, state);
         return false;
     }
-    struct orbit orbit = { { state.z.re, state.z.im }, state.sample, 0, 0, 0 };
-    *survivor = orbit;
+    *survivor = orbit_of(state.z, state.sample);
     return true;
 }

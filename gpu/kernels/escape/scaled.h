@@ -1,75 +1,73 @@
-/* Complex numbers with an exponent of their own, for sizes that no double can hold. */
+/* Complex numbers with an exponent of their own, for sizes that no float or double can hold. */
 #pragma once
 
-#include "gpu/kernels/portable.h"
+#include "gpu/kernels/escape/real.h"
 
-enum { SCALED_FLOOR = -(1 << 29) }; /* the exponent of zero */
+enum {
+    REAL_FRACTION_BITS = BY_PRECISION(23, 52),
+    REAL_BIAS = BY_PRECISION(127, 1023),
+};
 
 /* mantissa * 2^exponent. The larger part of the mantissa is from 1 up to 2 in size. */
 struct scaled {
-    struct point mantissa;
+    struct number mantissa;
     int exponent;
 };
 
-PORTABLE struct point point_at(double re, double im)
+/* Returns 2^exponent: zero if that is too small for a normal number, and at most the largest power
+ * of two that there is. */
+PORTABLE real power_of_two(int exponent)
 {
-    struct point point = { re, im };
-    return point;
-}
-
-/* Returns 2^exponent, or zero if that is too small for a normal double. */
-PORTABLE double power_of_two(int exponent)
-{
-    uint64_t bits = (uint64_t)CLAMP(exponent + 1023, 0, 2046) << 52;
-    double power;
+    exponent = MAX(exponent + REAL_BIAS, 0);
+    real_bits bits = (real_bits)MIN(exponent, 2 * REAL_BIAS) << REAL_FRACTION_BITS;
+    real power;
     memcpy(&power, &bits, sizeof power);
     return power;
 }
 
-PORTABLE struct point point_shifted(struct point z, int exponent)
+/* The exponent of a value that is not negative; -REAL_BIAS for zero. */
+PORTABLE int exponent_of(real size)
 {
-    return point_at(z.re * power_of_two(exponent), z.im * power_of_two(exponent));
+    real_bits bits;
+    memcpy(&bits, &size, sizeof bits);
+    return (int)(bits >> REAL_FRACTION_BITS) - REAL_BIAS;
 }
 
-PORTABLE struct scaled scaled_of(struct point z, int exponent)
+PORTABLE struct number number_shifted(struct number z, int exponent)
 {
-    double larger = MAX(fabs(z.re), fabs(z.im));
-    uint64_t bits;
-    memcpy(&bits, &larger, sizeof bits);
-    int own = (int)(bits >> 52 & 2047) - 1023;
-    bool zero = own == -1023 || exponent + own <= SCALED_FLOOR;
-    struct scaled scaled = { point_shifted(z, zero ? SCALED_FLOOR : -own),
-                             zero ? SCALED_FLOOR : exponent + own };
+    real factor = power_of_two(exponent);
+    return number_at(z.re * factor, z.im * factor);
+}
+
+PORTABLE struct scaled scaled_of(struct number z, int exponent)
+{
+    int own = exponent_of(MAX(fabs(z.re), fabs(z.im)));
+    struct scaled scaled = { number_shifted(z, -own),
+                             own == -REAL_BIAS ? DEEP_ZERO_EXPONENT
+                                               : MAX(exponent + own, DEEP_ZERO_EXPONENT) };
     return scaled;
 }
 
-PORTABLE struct point scaled_value(struct scaled a)
+PORTABLE struct number scaled_value(struct scaled a)
 {
-    return point_shifted(a.mantissa, a.exponent);
+    return number_shifted(a.mantissa, a.exponent);
 }
 
-PORTABLE struct scaled scaled_plus(struct scaled a, struct scaled b)
+/* a * 2^a_exponent + b * 2^b_exponent, where a and b are not far from 1 in size. */
+PORTABLE struct scaled scaled_sum(struct number a, int a_exponent, struct number b, int b_exponent)
 {
-    int top = MAX(a.exponent, b.exponent);
-    struct point p = point_shifted(a.mantissa, a.exponent - top);
-    struct point q = point_shifted(b.mantissa, b.exponent - top);
-    return scaled_of(point_at(p.re + q.re, p.im + q.im), top);
+    int top = MAX(a_exponent, b_exponent);
+    real a_factor = power_of_two(a_exponent - top), b_factor = power_of_two(b_exponent - top);
+    return scaled_of(
+        number_at(fma(a.re, a_factor, b.re * b_factor), fma(a.im, a_factor, b.im * b_factor)), top);
 }
 
-PORTABLE struct scaled scaled_times(struct scaled a, struct scaled b)
+/* log2(size) within 2e-5, in operations that every vector unit has. */
+PORTABLE float quick_log2(real size)
 {
-    struct point p = a.mantissa, q = b.mantissa;
-    return scaled_of(point_at(fma(p.re, q.re, -(p.im * q.im)), fma(p.re, q.im, p.im * q.re)),
-                     a.exponent + b.exponent);
-}
-
-PORTABLE struct scaled scaled_real(double value, int exponent)
-{
-    return scaled_of(point_at(value, 0), exponent);
-}
-
-PORTABLE struct scaled scaled_size(struct scaled a)
-{
-    struct point p = a.mantissa;
-    return scaled_real(sqrt(p.re * p.re + p.im * p.im), a.exponent);
+    int exponent = exponent_of(size);
+    float x = (float)(size * power_of_two(-exponent)) - 1;
+    return (float)exponent +
+           x * (1.4419656F +
+                x * (-0.7096632F + x * (0.4175958F + x * (-0.1962697F + x * 0.0463854F))));
 }

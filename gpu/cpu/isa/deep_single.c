@@ -1,0 +1,9 @@
+/* Deep views in single precision. */
+#define SINGLE
+#include "gpu/cpu/isa/deep_lanes.h"
+
+uint32_t ISA_NAME(deep_single)(const struct escape_pass *pass, uint32_t first, uint32_t count,
+                               struct orbit *survivors)
+{
+    return run_deep_orbits(pass, first, count, survivors);
+}
