@@ -114,6 +114,7 @@ bench:
 	$(PYTHON) tests/bench/fractal_touch.py $(BUILD)
 	$(PYTHON) tests/bench/zoom.py $(BUILD)
 	$(PYTHON) tests/bench/jobs.py $(BUILD)
+	$(PYTHON) tests/bench/deep.py $(BUILD)
 	$(PYTHON) tests/bench/changes.py $(BUILD)
 	$(PYTHON) tests/bench/touch.py $(BUILD)
 	$(TESTS)/bench-wake

@@ -70,7 +70,9 @@ struct reference_orbit *reference_orbit_create(const struct fractal_request *req
     copy_point(&reference->start.z, center);
     copy_point(&reference->critical.z, c);
     reference->bailout =
-        pow(MAX(4, 1 + hypot(mpfr_get_d(c->re, MPFR_RNDN), mpfr_get_d(c->im, MPFR_RNDN))), 2);
+        pow(MAX(2 * MAX(fractal->radius, 2),
+                1 + hypot(mpfr_get_d(c->re, MPFR_RNDN), mpfr_get_d(c->im, MPFR_RNDN))),
+            2);
 
     bool needs_start = !fractal_starts_critical(fractal);
     reference->critical.points = deep_orbit_create(fractal, DEEP_ORBIT_CRITICAL);

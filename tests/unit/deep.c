@@ -151,7 +151,8 @@ static void compare(json_t *keys)
             escaped += count < request.iterations;
         }
     }
-    assert_true(escaped > 0);
+    if (escaped == 0)
+        fail_msg("%s: nothing escapes", json_dumps(keys, 0));
     fractal_request_finish(&request);
     json_decref(keys);
 }
@@ -212,7 +213,7 @@ static void random_boundaries_of_every_formula(UNUSED void **state)
     static const char *const formulas[] = {
         "{\"kind\": \"mandelbrot\", \"c_scale\": \"0.7,-1.1\"}",
         "{\"kind\": \"mandelbrot\", \"radius\": 1000}",
-        "{\"kind\": \"mandelbrot\", \"radius\": 1.3}",
+        "{\"kind\": \"mandelbrot\", \"radius\": 1.25}",
         "{\"kind\": \"tricorn\"}",
         "{\"kind\": \"burning-ship\"}",
         "{\"kind\": \"multibrot\"}",
@@ -240,7 +241,7 @@ static void awkward_places(UNUSED void **state)
 {
     static const char *const views[] = {
         /* Orbits creep past a parabolic point, and seem to have forgotten their start. */
-        "{\"center\": \"0.2500001,0\", \"span\": 1e-9, \"iterations\": 20000}",
+        "{\"center\": \"0.2500001,0\", \"span\": 1e-12, \"iterations\": 20000}",
         "{\"center\": \"-0.75,0.0002\", \"span\": 1e-9, \"iterations\": 20000}",
         /* Every orbit starts next to zero, and yet escapes. */
         "{\"kind\": \"julia\", \"c\": \"0,1\", \"center\": \"0,0\", \"span\": 1e-60, "

@@ -22,7 +22,7 @@ static struct device {
     double preempted_seconds; /* for which other threads interrupt each kernel */
     uint32_t lasting;         /* orbits of a tile that never escape; the others do at once */
 
-    uint32_t survivors;
+    uint32_t steps, survivors; /* of the present tile */
     double slices[SLICES_MAX]; /* the time of each kernel, in slices */
     int count;
 } device;
@@ -40,7 +40,8 @@ int clock_gettime(clockid_t clock, struct timespec *time)
 static double escape_seconds(const struct escape_pass *pass)
 {
     uint32_t lasting = MIN(pass->count, device.lasting);
-    device.survivors = pass->until < pass->fractal.iterations ? lasting : 0;
+    device.steps = (pass->from == 0 ? 0 : device.steps) + pass->until - pass->from;
+    device.survivors = device.steps < pass->fractal.iterations ? lasting : 0;
     double cost = pass->map.whole ? 1 : 80, orbits = lasting ? MAX(lasting, PARALLELISM) : 0;
     if (pass->fractal.precision == PRECISION_DEEP)
         cost = pass->from == 0 ? 16 : 2;
