@@ -24,7 +24,7 @@ static bool all_escapes(const struct fractal_request *request, struct point midd
     const struct formula *formula = request->formula;
     struct point scale = request->c_scale;
     double complex z = CMPLX(middle.re, middle.im);
-    double complex c = formula->julia ? CMPLX(request->c.re, request->c.im)
+    double complex c = formula->julia ? CMPLX(request->c.rounded.re, request->c.rounded.im)
                                       : CMPLX(middle.re * scale.re, middle.im * scale.im);
     double c_radius = formula->julia ? 0 : radius * MAX(fabs(scale.re), fabs(scale.im));
     for (int i = 0; i < ITERATIONS && radius < REACH_MAX; i++) {
