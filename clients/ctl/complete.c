@@ -91,6 +91,8 @@ static void offer_values(const struct line *line, const struct param *param)
         return;
     for (const char *const *choice = param_choices(param); choice && *choice; choice++)
         puts(*choice);
+    if (param_type_info(param) == &switch_type_info)
+        puts("true\nfalse");
     if (strcmp(param_placeholder(param), "STREAM") == 0)
         offer_names(line, "Status", "streams");
     if (strcmp(param_placeholder(param), "SCENE") == 0)

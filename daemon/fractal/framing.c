@@ -19,13 +19,18 @@ struct search {
     double span;             /* the largest that has been needed so far */
 };
 
+static double complex complex_of(double re, double im)
+{
+    return re + im * I;
+}
+
 static bool all_escapes(const struct fractal_request *request, struct point middle, double radius)
 {
     const struct formula *formula = request->formula;
     struct point scale = request->c_scale;
-    double complex z = CMPLX(middle.re, middle.im);
-    double complex c = formula->julia ? CMPLX(request->c.rounded.re, request->c.rounded.im)
-                                      : CMPLX(middle.re * scale.re, middle.im * scale.im);
+    double complex z = complex_of(middle.re, middle.im);
+    double complex c = formula->julia ? complex_of(request->c.rounded.re, request->c.rounded.im)
+                                      : complex_of(middle.re * scale.re, middle.im * scale.im);
     double c_radius = formula->julia ? 0 : radius * MAX(fabs(scale.re), fabs(scale.im));
     for (int i = 0; i < ITERATIONS && radius < REACH_MAX; i++) {
         double size = cabs(z), least = size - radius;
@@ -33,9 +38,9 @@ static bool all_escapes(const struct fractal_request *request, struct point midd
             (least > 1 && pow(least, request->power) - cabs(c) - c_radius > least))
             return true;
         if (formula->fold)
-            z = CMPLX(fabs(creal(z)), fabs(cimag(z)));
+            z = complex_of(fabs(creal(z)), fabs(cimag(z)));
         double raised = pow(size, request->power), angle = carg(z) * request->power;
-        z = raised * CMPLX(cos(angle), formula->conjugate ? -sin(angle) : sin(angle)) + c;
+        z = raised * complex_of(cos(angle), formula->conjugate ? -sin(angle) : sin(angle)) + c;
         radius = pow(size + radius, request->power) - raised + c_radius;
     }
     return false;

@@ -88,6 +88,12 @@ def test_a_stretch_counts_in_the_choice_of_precision(daemon):
             "other-formula.kfr",
             "burning-ship --center -1.755,-0.03 --span 0.1 --iterations 2000 --flip",
         ),
+        ("many-iterations.kfr", "--center 0,1 --span 4e-40 --iterations 1000"),
+        (
+            "deep-power.kfr",
+            "multibrot --center 0,1.41421356237309504880168872420969807857 --span 4e-25"
+            " --iterations 2000",
+        ),
         ("place.f3.toml", VALLEY),
         ("place.par", VALLEY),
         ("place.xpf", f"{VALLEY} --flip"),
@@ -149,7 +155,7 @@ def test_xaos_s_orientation(daemon):
         (KFR + "FractalType: 4\nPower: 3", {"kind": "multicorn", "power": 3, "flip": True}),
         (KFR + "FractalType: 4", {"kind": "tricorn"}),
         (KFR + "Power: 5", {"kind": "multibrot", "power": 5}),
-        (KFR.replace("30", "100000000000").replace("-0.6", "9"), {"iterations": 2**31}),
+        (KFR.replace("30", "100000000000").replace("-0.6", "9"), {"iterations": 4_000_000_000}),
         ('program = "fraktaler-3"', {"center": "0,0", "span": "4", "iterations": 1024}),
         (
             'location.real = """\\\r\n-0.12345678901234\\\r\n  567890123\\\r\n"""\r\n'

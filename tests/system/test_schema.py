@@ -349,6 +349,7 @@ def test_completion_without_a_daemon(idle):
         "fractal multi": "multibrot multicorn",
         "fractal --size 3x3 j": "julia",
         "fractal --c-": "--c-scale",
+        "fractal --flip=": "false true",
         "fractal --palette g": "gold gray",
         "life run --edges=": "dead torus",
         "pi --si": "",

@@ -6,6 +6,7 @@
 #include <mpfr.h>
 
 #include "common/params/lines.h"
+#include "daemon/fractal/orientation.h"
 
 struct location_format {
     /* Whether the line marks a file as being of this format. */
@@ -15,12 +16,6 @@ struct location_format {
 };
 
 extern const struct location_format kfr_format, toml_format, par_format, xpf_format;
-
-/* The request's fields of the same names. */
-struct orientation {
-    double rotate, stretch, stretch_angle;
-    bool flip;
-};
 
 /* In each of these, `name` is the file's own name for the value, for messages. */
 

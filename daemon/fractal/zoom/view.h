@@ -3,6 +3,7 @@
 #pragma once
 
 #include "daemon/fractal/fractal_request.h"
+#include "daemon/fractal/orientation.h"
 
 #define VIEW_SPAN_LOG2_MIN (-33219.0) /* just above SPAN_MIN */
 
@@ -11,12 +12,6 @@ enum { COORDINATE_WORDS = 524 };
 /* A fixed-point number in two's complement, lowest word first. The last word is the whole part. */
 struct coordinate {
     uint64_t words[COORDINATE_WORDS];
-};
-
-/* As the fields of a fractal request with these names. All zeros for an upright view. */
-struct orientation {
-    double rotate, stretch, stretch_angle;
-    bool flip;
 };
 
 struct view {
