@@ -1,8 +1,10 @@
 """The fractal scene's zoom: where it is, how sharp it is, and printing its frames."""
 
+import csv
 import json
 import math
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -96,7 +98,7 @@ def test_a_snapshot_of_a_playlist_records_the_item_in_view(daemon):
 
 
 def test_a_stretch_grows_evenly_from_the_whole_set(daemon):
-    start_zoom(daemon, [*BRANCH, "--span", str(2.5 * 2**-20), *TURNED], "speed=5")
+    start_zoom(daemon, [*BRANCH, "--span", str(2.5 * 2**-20), "--stretch", "6"], "speed=5")
     stretches = {}
 
     def is_deep():
@@ -139,6 +141,29 @@ def test_a_zoom_is_fully_sharp_from_its_first_key_frame(daemon):
     assert 0 < seen[-1]["speed"] <= 0.2 + 1e-9
     assert "sharpness" in daemon.run("shimmerctl", "status").stdout
     assert daemon.json("pause", "ripple")["stream"]["zoom"]["speed"] == 0
+
+
+def test_a_minibrot_gets_the_iterations_that_it_needs(daemon):
+    """Nothing in this view escapes within 20,000 iterations, and its location names 1000."""
+    with (Path(__file__).parents[1] / "data/hard.tsv").open() as file:
+        row = next(r for r in csv.DictReader(file, delimiter="\t") if r["name"] == "mini-4123")
+    place = ["--center", f"{row['centre_re']},{row['centre_im']}", "--span", row["height"]]
+    save_place(daemon, *place)
+    keys = ["mode=zoom", "locations=place.png", f"start_span={row['height']}", "speed=0.2"]
+    daemon.json("set", "ripple", "scene=fractal", *keys, "width=32", "height=18")
+    eventually(lambda: not zoom_of(daemon)["interlude"])
+    daemon.json("pause", "ripple")
+    assert daemon.json("snapshot", "ripple", "-o", "frame.npy")["request"]["iterations"] > 200_000
+
+
+def test_any_formula_goes_deep_in_the_tour_and_under_touch(daemon):
+    place = ["burning-ship", "--center", "-2,0", "--span", "1e-50", "--flip"]
+    start_zoom(daemon, place, "start_span=1e-40", "touch=true", "idle=1h")
+    stop_in_zoom(daemon)
+    with Fingers(daemon, "ripple") as fingers:
+        fingers.wheel(0.5, 0.5, 100)
+        eventually(lambda: zoom_of(daemon)["depth"] > 49.5 and zoom_of(daemon)["sharpness"] == 1)
+        eventually(lambda: print_error(daemon) < 3)
 
 
 def test_a_zoom_starts_at_its_start_span(daemon):

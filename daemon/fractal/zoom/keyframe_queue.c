@@ -115,6 +115,13 @@ static void render(struct task *task)
     work_queue_post(&keyframes->finished, &key->task);
 }
 
+/* The worker calls this between key frames, and for as long as none is wanted. */
+static int64_t work_ahead(struct worker *worker)
+{
+    struct keyframe_queue *keyframes = CONTAINER_OF(worker, struct keyframe_queue, worker);
+    return keyframe_work_ahead(&keyframes->renderer) ? 0 : NO_DEADLINE;
+}
+
 /* On the frame thread */
 
 /* Sends a key frame that is not in use to be rendered as the next one that is needed. */
@@ -222,7 +229,7 @@ size_t keyframe_queue_memory_bytes(const struct tour_config *config)
     struct size largest = keyframe_size(config->size, keyframe_scale_max(config->size));
     if (config->mode == TOUR_MODE_JULIA)
         return 0;
-    return KEYS * picture_bytes(largest.width, largest.height) + keyframe_orbit_bytes(config);
+    return KEYS * picture_bytes(largest.width, largest.height) + zoom_orbit_bytes(config);
 }
 
 struct keyframe_queue *keyframe_queue_create(struct backend *backend, struct queue *queue,
@@ -246,7 +253,7 @@ struct keyframe_queue *keyframe_queue_create(struct backend *backend, struct que
     keyframes->ready_end = keyframes->positions_end = 1;
 
     queue_wait(queue);
-    if (complete && worker_start(&keyframes->worker, "key frames", NULL, &ignored) == 0)
+    if (complete && worker_start(&keyframes->worker, "key frames", work_ahead, &ignored) == 0)
         return keyframes;
     keyframe_queue_destroy(keyframes);
     return NULL;

@@ -6,12 +6,11 @@
 #include "daemon/fractal/iteration_probe.h"
 
 enum {
-    DEFAULT_ITERATIONS_MAX = 50000, /* for a place that names no limit */
-    VIEW_ITERATIONS_MAX = 1 << 19,  /* for a visitor's view, unless its place names more */
-    VIEW_ITERATIONS_MIN = 4000,     /* that a probe of such a view may always try */
-    VIEW_ORBIT_DOUBLINGS = 16,      /* that such a view's reference orbit has digits to spare for */
-    ORBIT_BYTES_AN_ITERATION = 128, /* a point and its share of the BLA table, rounded up */
+    VIEW_ITERATIONS_MIN = 4000,   /* that a probe of a visitor's view may always try */
+    UNTIMED_ITERATIONS = 1 << 19, /* up to which a probe may take any time */
 };
+
+#define PROBE_SECONDS_MAX 1.0 /* after which the iteration limit is raised no further */
 
 #define SPEED_MIN 0.1 /* a slower zoom gets no more time for a key frame, since it may speed up */
 
@@ -19,14 +18,7 @@ enum {
  */
 #define COST_DECAY 0.6
 
-/* The most that a stretch grows in a doubling. Any faster, and the corners of a frame would leave
- * its key frames. */
-#define STRETCH_RATE_MAX 0.4
-
 #define DEEP_COST 9.0 /* of a sample that needs a reference orbit, beside one that does not */
-
-/* For a formula that cannot go deep. Doubles still tell the samples of an 8K frame apart here. */
-#define DOUBLE_SPAN_LOG2_MIN (-35.0)
 
 void render_texture_finish(struct render_texture *target)
 {
@@ -45,100 +37,13 @@ static bool provide_texture(struct render_texture *target, struct queue *queue, 
     return target->texture != NULL;
 }
 
-static void zoom_finish(struct zoom *zoom)
-{
-    reference_orbit_destroy(zoom->reference);
-    if (zoom->loaded)
-        fractal_request_finish(&zoom->request);
-    *zoom = (struct zoom){ 0 };
-}
-
-static struct camera_limits limits_of(const struct fractal_request *request)
-{
-    struct error ignored;
-    struct fractal fractal;
-    struct fractal_request deepest = *request;
-    deepest.span = (struct length){ 1, (int)VIEW_SPAN_LOG2_MIN };
-    bool deep = fractal_request_resolve(&deepest, true, false, &fractal, &ignored) == 0;
-    return (struct camera_limits){ request->formula->center, fractal_request_whole_span(request),
-                                   deep ? VIEW_SPAN_LOG2_MIN : DOUBLE_SPAN_LOG2_MIN };
-}
-
-static void zoom_load(struct zoom *zoom, const struct tour_config *tour, size_t place)
-{
-    struct error ignored;
-    struct fractal_request *request = &zoom->request;
-    zoom_finish(zoom);
-    zoom->loaded = true;
-    zoom->place = place;
-    if (tour_request(tour, place, request, &ignored) < 0)
-        return;
-    zoom->iterations_max = request->iterations
-                               ? (uint32_t)CLAMP(request->iterations, DEFAULT_ITERATIONS_MAX / 10,
-                                                 DEEP_ORBIT_LENGTH_MAX)
-                               : DEFAULT_ITERATIONS_MAX;
-    request->iterations = 0;
-    zoom->last_span = request->span;
-    zoom->key_count = 1;
-}
-
-static void record_formula(const struct fractal_request *request, char text[FORMULA_TEXT_SIZE])
-{
-    static const char *const view_keys[] = { "center",     "span",    "size",
-                                             "iterations", "palette", "samples" };
-    json_t *keys = fractal_request_describe(request, 0);
-    for (size_t i = 0; i < COUNT_OF(view_keys); i++)
-        json_object_del(keys, view_keys[i]);
-    size_t length = json_dumpb(keys, text, FORMULA_TEXT_SIZE, JSON_COMPACT);
-    text[length < FORMULA_TEXT_SIZE ? length : 0] = '\0';
-    json_decref(keys);
-}
-
 static void enter_place(struct keyframe_renderer *renderer, size_t place)
 {
     struct zoom *zoom = &renderer->zoom;
     if (zoom->loaded && zoom->place == place)
         return;
-    zoom_load(zoom, &renderer->tour, place);
-    if (zoom->key_count == 0)
-        return;
-    struct fractal_request *request = &zoom->request;
-    request->size = renderer->size;
-    double whole_log2 = log2(fractal_request_whole_span(request));
-    double last_log2 = length_log2(zoom->last_span);
-    double doublings = MAX(MIN(whole_log2, renderer->start_log2) - last_log2, 0);
-    zoom->key_count += (int)ceil(KEYS_PER_DOUBLING * doublings);
+    zoom_load(zoom, &renderer->tour, place, renderer->size, renderer->start_log2);
     renderer->scale_max = keyframe_scale_max(renderer->size);
-
-    struct viewpoint *last = &zoom->viewpoint;
-    last->place = place;
-    last->limits = limits_of(request);
-    record_formula(request, last->formula);
-    view_init(&last->view, &request->center, zoom->last_span);
-    last->view.orientation = (struct orientation){ request->rotate, request->stretch,
-                                                   request->stretch_angle, request->flip };
-    double even_rate = request->stretch / MAX(whole_log2 - last_log2, 1);
-    last->stretch_rate = CLAMP(even_rate, -STRETCH_RATE_MAX, STRETCH_RATE_MAX);
-}
-
-size_t keyframe_orbit_bytes(const struct tour_config *tour)
-{
-    if (tour_explores(tour))
-        return (size_t)EXPLORER_ITERATIONS_MAX * ORBIT_BYTES_AN_ITERATION;
-    size_t iterations = tour->locations ? 0 : DEFAULT_ITERATIONS_MAX;
-    struct zoom zoom = { 0 };
-    for (size_t place = 0; place < json_array_size(tour->locations); place++) {
-        zoom_load(&zoom, tour, place);
-        iterations = MAX(iterations, zoom.iterations_max);
-    }
-    zoom_finish(&zoom);
-    return iterations * ORBIT_BYTES_AN_ITERATION;
-}
-
-size_t keyframe_view_orbit_bytes(const struct tour_config *tour)
-{
-    size_t places_bytes = keyframe_orbit_bytes(tour);
-    return MAX(places_bytes, (size_t)VIEW_ITERATIONS_MAX * ORBIT_BYTES_AN_ITERATION);
 }
 
 /* Returns false where the place's formula has run out of precision. */
@@ -150,38 +55,47 @@ static bool resolve(struct keyframe_renderer *renderer, struct fractal *fractal)
                                    &ignored) == 0;
 }
 
-/* One reference orbit serves all the key frames of a place, so it has the digits for the finest. */
-static bool provide_reference(struct keyframe_renderer *renderer, struct fractal *fractal)
+/* A probe that has used up its time keeps the limit that it has come to. That is never less than
+ * the picture before had, so that what has been seen to escape does not turn black. */
+static bool run_probe(struct keyframe_renderer *renderer, struct iteration_probe *probe)
 {
-    struct zoom *zoom = &renderer->zoom;
-    double pitch_log2 = length_log2(zoom->last_span) -
-                        log2(2 * KEY_SCALE_SHARP * renderer->size.height) -
-                        fabs(zoom->viewpoint.view.orientation.stretch);
-    if (!zoom->reference)
-        zoom->reference =
-            reference_orbit_create(&zoom->request, fractal, pitch_log2, zoom->iterations_max);
-    return zoom->reference != NULL;
+    uint32_t untimed = MAX(renderer->zoom.iterations, UNTIMED_ITERATIONS);
+    double seconds = 0; /* apart from those of the reference orbit */
+    while (!probe->done && !renderer->is_cancelled(renderer)) {
+        bool is_timed = probe->escape != NULL;
+        int64_t start_ns = monotonic_ns();
+        if (!iteration_probe_advance(probe))
+            return false;
+        seconds += is_timed ? seconds_since(start_ns) : 0;
+        if (seconds > PROBE_SECONDS_MAX)
+            probe->ceiling = MIN(probe->ceiling, MAX(probe->grid.iterations, untimed));
+    }
+    return true;
 }
 
 static bool choose_iterations(struct keyframe_renderer *renderer, struct fractal *fractal,
                               uint32_t ceiling)
 {
+    struct zoom *zoom = &renderer->zoom;
     bool deep = precision_is_deep(fractal->precision);
-    if (deep && !provide_reference(renderer, fractal))
+    if (deep && !zoom_provide_reference(zoom, fractal, renderer->size))
         return false;
-    struct reference_orbit *reference = deep ? renderer->zoom.reference : NULL;
     struct iteration_probe probe;
-    iteration_probe_init(&probe, renderer->queue, fractal, reference);
+    iteration_probe_init(&probe, renderer->queue, fractal, deep ? zoom->reference : NULL);
     probe.ceiling = MIN(probe.ceiling, ceiling);
-    while (!probe.done && !renderer->is_cancelled(renderer) && iteration_probe_advance(&probe))
-        continue;
+    double progress = !run_probe(renderer, &probe) ? -1 : deep ? 0 : 1;
     iteration_probe_finish(&probe);
     fractal->iterations = probe.iterations;
     fractal->dark_count = probe.lowest_count;
-    double progress = deep ? 0 : 1;
     while (progress >= 0 && progress < 1 && !renderer->is_cancelled(renderer))
-        progress = reference_orbit_advance(reference, fractal);
-    return probe.done && progress == 1 && !renderer->is_cancelled(renderer);
+        progress = reference_orbit_advance(zoom->reference, fractal);
+    if (progress < 0)
+        zoom_discard_reference(zoom);
+    if (!probe.done || progress < 1 || renderer->is_cancelled(renderer))
+        return false;
+    zoom->iterations = fractal->iterations;
+    zoom->has_gone_deep |= deep;
+    return true;
 }
 
 static bool render_pixels(struct keyframe_renderer *renderer, const struct fractal *fractal,
@@ -196,16 +110,6 @@ static bool render_pixels(struct keyframe_renderer *renderer, const struct fract
     escape_destroy(escape);
     *seconds = seconds_since(start_ns);
     return done;
-}
-
-/* A key frame is opaque one step after its own span, so the last is a step wider than the place. */
-static struct view key_view(const struct zoom *zoom, int key)
-{
-    struct view view = zoom->viewpoint.view;
-    double doublings = (double)(zoom->key_count - key) / KEYS_PER_DOUBLING;
-    view.span_log2 += doublings;
-    view.orientation.stretch -= doublings * zoom->viewpoint.stretch_rate;
-    return view;
 }
 
 static bool resolve_key(struct keyframe_renderer *renderer, struct keyframe_quality quality,
@@ -235,7 +139,7 @@ static bool render_key(struct keyframe_renderer *renderer, struct keyframe_quali
     }
     struct fractal fractal;
     if (!resolve_key(renderer, quality, &fractal) ||
-        !choose_iterations(renderer, &fractal, renderer->zoom.iterations_max) ||
+        !choose_iterations(renderer, &fractal, UINT32_MAX) ||
         !render_pixels(renderer, &fractal, target->texture, seconds))
         return false;
     *seconds /= keyframe_quality_cost(quality);
@@ -267,7 +171,7 @@ static bool render_later_key(struct keyframe_renderer *renderer, double speed,
 {
     struct fractal fractal;
     if (resolve_key(renderer, affordable_quality(renderer, speed), &fractal) &&
-        precision_is_deep(fractal.precision) && !renderer->zoom.reference)
+        precision_is_deep(fractal.precision) && !renderer->zoom.has_gone_deep)
         renderer->frame_seconds *= DEEP_COST;
     double seconds;
     if (!render_key(renderer, affordable_quality(renderer, speed), target, shown, &seconds))
@@ -284,25 +188,17 @@ bool keyframe_render(struct keyframe_renderer *renderer, size_t place, int key, 
     if (key >= zoom->key_count)
         return false;
     *shown = zoom->viewpoint;
-    shown->view = key_view(zoom, key);
+    shown->view = zoom_key_view(zoom, key);
     view_apply(&shown->view, &zoom->request);
     return key == 0 || renderer->frame_seconds == 0
                ? render_first_key(renderer, speed, target, shown)
                : render_later_key(renderer, speed, target, shown);
 }
 
-/* Makes the zoom one into the view's centre. It keeps its reference orbit if that will serve. */
-static bool aim_at(struct zoom *zoom, const struct view *view)
+bool keyframe_work_ahead(struct keyframe_renderer *renderer)
 {
-    view_apply(view, &zoom->request);
-    if (zoom->reference && view_same_center(view, &zoom->viewpoint.view) &&
-        view->span_log2 >= length_log2(zoom->last_span))
-        return true;
-    reference_orbit_destroy(zoom->reference);
-    zoom->reference = NULL;
-    zoom->viewpoint.view = *view;
-    zoom->last_span = length_doubled(zoom->request.span, -VIEW_ORBIT_DOUBLINGS);
-    return view_get_center(view, &zoom->request.center);
+    return zoom_extend_reference(&renderer->zoom, renderer->size,
+                                 backend_prefers_single(renderer->backend));
 }
 
 bool keyframe_render_view(struct keyframe_renderer *renderer, struct view_request *request,
@@ -315,14 +211,12 @@ bool keyframe_render_view(struct keyframe_renderer *renderer, struct view_reques
         return false;
     renderer->size = request->frame;
     enter_place(renderer, request->place);
-    zoom->iterations_max = MAX(zoom->iterations_max, VIEW_ITERATIONS_MAX);
     zoom->request.size = request->size;
     zoom->request.samples = request->samples;
     struct fractal fractal;
-    if (zoom->key_count == 0 || !aim_at(zoom, &request->view) || !resolve(renderer, &fractal) ||
-        !choose_iterations(
-            renderer, &fractal,
-            CLAMP(request->iterations_max, VIEW_ITERATIONS_MIN, zoom->iterations_max)))
+    if (zoom->key_count == 0 || !zoom_aim_at(zoom, &request->view) ||
+        !resolve(renderer, &fractal) ||
+        !choose_iterations(renderer, &fractal, MAX(request->iterations_max, VIEW_ITERATIONS_MIN)))
         return false;
     fractal.pitch.re = fractal.pitch.im *= request->spans;
     request->iterations = fractal.iterations;

@@ -3,24 +3,7 @@
  * for a visitor who has left the zoom. One thread uses a renderer. */
 #pragma once
 
-#include "daemon/fractal/reference_orbit.h"
-#include "daemon/fractal/tour.h"
-#include "daemon/fractal/zoom/camera.h"
-#include "daemon/fractal/zoom/keyframe_quality.h"
-
-enum { FORMULA_TEXT_SIZE = 4096 };
-
-/* A view of a place, with what it takes to draw it again or to move on from there. */
-struct viewpoint {
-    size_t place;
-    char formula[FORMULA_TEXT_SIZE]; /* the keys of a request, as JSON; empty if they do not fit */
-    struct view view;
-    double stretch_rate; /* by which the view's stretch grows in each doubling of the zoom */
-    struct camera_limits limits;
-    uint32_t iterations;
-    double dark_count; /* at which the colours start */
-    double scale;      /* of the key frame that shows it */
-};
+#include "daemon/fractal/zoom/zoom.h"
 
 /* A texture that the rendering thread allocates once it knows the size. Starts as zeros, and must
  * be finished before the renderer is. */
@@ -47,18 +30,6 @@ struct view_request {
     double seconds;    /* that the pixels took, or had taken when they were cancelled */
 };
 
-/* The zoom into one place. */
-struct zoom {
-    bool loaded;
-    size_t place;
-    int key_count; /* 0 if the place cannot be read */
-    struct fractal_request request;
-    struct length last_span;
-    struct viewpoint viewpoint; /* at the request's centre */
-    uint32_t iterations_max;
-    struct reference_orbit *reference; /* made when the first deep key frame needs it */
-};
-
 struct keyframe_renderer {
     struct backend *backend;
     struct queue *queue; /* NULL until the renderer is first prepared */
@@ -74,12 +45,6 @@ struct keyframe_renderer {
     double scale_max;     /* which is lowered for the rest of a place if memory runs out */
 };
 
-/* About how much memory the deepest place's reference orbit may take. */
-size_t keyframe_orbit_bytes(const struct tour_config *tour);
-
-/* Likewise, for a renderer that is used for any views of the places. */
-size_t keyframe_view_orbit_bytes(const struct tour_config *tour);
-
 /* Returns false if memory runs out. The renderer must be finished in either case. */
 bool keyframe_renderer_init(struct keyframe_renderer *renderer, struct backend *backend,
                             struct queue *queue, const struct tour_config *config,
@@ -93,6 +58,10 @@ bool keyframe_renderer_prepare(struct keyframe_renderer *renderer, const struct 
  * false if the place has no such key frame, if memory runs out, or if it is cancelled. */
 bool keyframe_render(struct keyframe_renderer *renderer, size_t place, int key, double speed,
                      struct render_texture *target, struct viewpoint *shown);
+
+/* For when no key frame is wanted: does a slice of the work that later ones will need. Returns
+ * false if there is none left. */
+bool keyframe_work_ahead(struct keyframe_renderer *renderer);
 
 /* Returns false if memory runs out, or if it is cancelled. A renderer is used either for this or
  * for key frames. */

@@ -1,7 +1,7 @@
 /* What a tour shows: one key frame, and the next fading in over it. For the frame thread. */
 #pragma once
 
-#include "daemon/fractal/zoom/keyframe_renderer.h"
+#include "daemon/fractal/zoom/zoom.h"
 
 struct tour_picture {
     struct layer layers[2];

@@ -147,7 +147,9 @@ static void request(struct view_cache *cache, enum purpose purpose, const struct
         .frame = cache->stack.frame,
         .size = picture->size,
         .samples = purpose == SHARPEST ? SHARP_SAMPLES : 1,
-        .iterations_max = quick ? ITERATIONS_GROWTH * cache->iterations : UINT32_MAX,
+        .iterations_max = quick && cache->iterations < UINT32_MAX / ITERATIONS_GROWTH
+                              ? ITERATIONS_GROWTH * cache->iterations
+                              : UINT32_MAX,
     };
     cache->request.view.span_log2 -= log2(cache->request.spans);
     cache->backdrop_is_next = purpose == PREVIEW;
@@ -333,7 +335,7 @@ bool view_cache_is_borrowing(const struct view_cache *cache)
 size_t view_cache_memory_bytes(const struct tour_config *config)
 {
     return PICTURES * picture_bytes(config->size.width, config->size.height) +
-           keyframe_view_orbit_bytes(config);
+           zoom_orbit_bytes(config);
 }
 
 struct view_cache *view_cache_create(struct backend *backend, struct queue *queue,

@@ -2,7 +2,7 @@
  * and other threads describe. */
 #pragma once
 
-#include "daemon/fractal/zoom/keyframe_renderer.h"
+#include "daemon/fractal/zoom/zoom.h"
 
 struct zoom_frame {
     bool is_julia; /* the interlude makes up most of the picture */
