@@ -44,7 +44,8 @@ def draw(daemon, request, share, palette, size, samples):
         "palette": palette,
     }
     kind = fields.pop("kind")
-    daemon.json("fractal", kind, *(f"--{k}={v}" for k, v in fields.items()), "-o", "view.png")
+    flags = [f"--{key.replace('_', '-')}={str(value).lower()}" for key, value in fields.items()]
+    daemon.json("fractal", kind, *flags, "-o", "view.png")
     return Image.open(daemon.folder / "view.png")
 
 
@@ -65,7 +66,7 @@ def main():
             for column, share in enumerate(options.shares):
                 view = draw(daemon, request, share, palette, size, options.samples)
                 sheet.paste(view, (column * across, row * down))
-    sheet.save(options.output, quality=70, optimize=True)
+    sheet.save(options.output, quality=44, optimize=True)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ static int print_minibrot(UNUSED const struct request *request, const struct rep
     printf("%-8s %s\n", "span", text_field(fields, "span"));
     printf("%-8s %lld\n", "period", whole_field(fields, "period"));
     if (json_object_get(view, "stretch"))
-        printf("%-8s %.4g at %.4g degrees\n", "stretch", real_field(view, "stretch"),
+        printf("%-8s %g at %.15g degrees\n", "stretch", real_field(view, "stretch"),
                real_field(view, "stretch_angle"));
     printf("%-8s %.3g\n", "seconds", real_field(fields, "seconds"));
     return 0;

@@ -201,21 +201,3 @@ bool critical_orbit_newton_step(struct critical_orbit *orbit, struct exact_point
     mpfr_div(step->im, step->im, determinant, MPFR_RNDN);
     return true;
 }
-
-/* A matrix is the sum of a scaled rotation and a scaled reflection. `sign` picks the first or the
- * second, and this returns its scale. */
-static double part_gain(struct matrix m, double sign)
-{
-    double re = m.xx + sign * m.yy, im = m.yx - sign * m.xy;
-    return sqrt(re * re + im * im) / 2;
-}
-
-double matrix_gain_max(struct matrix m)
-{
-    return part_gain(m, 1) + part_gain(m, -1);
-}
-
-double matrix_gain_min(struct matrix m)
-{
-    return fabs(part_gain(m, 1) - part_gain(m, -1));
-}

@@ -7,7 +7,7 @@
 
 #include "daemon/fractal/formula.h"
 #include "daemon/fractal/magnitude.h"
-#include "gpu/backend.h"
+#include "daemon/fractal/matrix.h"
 
 struct exact_point {
     mpfr_t re, im;
@@ -54,7 +54,3 @@ struct jacobian critical_orbit_jacobian(const struct critical_orbit *orbit);
 /* Sets `step` to what Newton's method subtracts from c in order to bring z to 0. Returns false if
  * the Jacobian is singular. */
 bool critical_orbit_newton_step(struct critical_orbit *orbit, struct exact_point *step);
-
-/* The most and the least that a matrix lengthens a vector: its singular values. */
-double matrix_gain_max(struct matrix m);
-double matrix_gain_min(struct matrix m);

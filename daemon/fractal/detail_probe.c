@@ -11,7 +11,7 @@
 #define SHAPES_RATE_MIN 0.6
 #define NOISE_RATE_MIN 250.0
 
-#define STRETCH_MAX 2.0
+#define STRETCH_MAX 1.6
 
 /* A sample's distance from a point of the reference orbit, and the derivatives of that by the
  * sample's place in the view. */
@@ -64,6 +64,15 @@ void detail_probe_aim(struct detail_probe *probe, const struct exact_point *cent
     probe->last = orbit->count;
 }
 
+/* This is the inverse of the square root of J'J, scaled to a determinant of 1. */
+struct matrix detail_probe_unstretch(const struct detail_probe *probe)
+{
+    struct matrix j = critical_orbit_jacobian(&probe->orbit).matrix;
+    double area = fabs(j.xx * j.yy - j.xy * j.yx), shear = j.xx * j.xy + j.yx * j.yy;
+    double xx = j.xy * j.xy + j.yy * j.yy + area, yy = j.xx * j.xx + j.yx * j.yx + area;
+    return matrix_scaled((struct matrix){ xx, -shear, -shear, yy }, 1 / sqrt(area * (xx + yy)));
+}
+
 /* Takes the absolute value of one part of the reference, and of the sample. */
 static void fold(double *reference, double *delta, double *by_re, double *by_im)
 {
@@ -75,7 +84,7 @@ static void fold(double *reference, double *delta, double *by_re, double *by_im)
 }
 
 static inline void step(const struct critical_orbit *orbit, struct perturbation *p,
-                        struct point reference, struct point offset, double span)
+                        struct point reference, struct point c_offset, const struct matrix *axes)
 {
     if (orbit->formula->fold) {
         fold(&reference.re, &p->delta.re, &p->by_re.re, &p->by_im.re);
@@ -98,14 +107,15 @@ static inline void step(const struct critical_orbit *orbit, struct perturbation 
         p->by_re.im = -p->by_re.im;
         p->by_im.im = -p->by_im.im;
     }
-    p->delta = sum(p->delta, scaled(offset, span));
-    p->by_re.re += span;
-    p->by_im.im += span;
+    p->delta = sum(p->delta, c_offset);
+    p->by_re = sum(p->by_re, (struct point){ axes->xx, axes->yx });
+    p->by_im = sum(p->by_im, (struct point){ axes->xy, axes->yy });
     p->count++;
 }
 
 /* Follows the view's middle for as long as its derivatives tell where every sample is. */
-static struct perturbation skip_linear_steps(const struct detail_probe *probe, double span)
+static struct perturbation skip_linear_steps(const struct detail_probe *probe,
+                                             const struct matrix *axes)
 {
     struct perturbation p = { 0 };
     while (p.count + 1 < probe->last) {
@@ -113,15 +123,15 @@ static struct perturbation skip_linear_steps(const struct detail_probe *probe, d
         double room = probe->orbit.formula->fold ? MIN(z.re * z.re, z.im * z.im) : norm(z);
         if (norm(p.by_re) + norm(p.by_im) > LINEAR_TOLERANCE * LINEAR_TOLERANCE * room)
             break;
-        step(&probe->orbit, &p, z, (struct point){ 0, 0 }, span);
+        step(&probe->orbit, &p, z, (struct point){ 0, 0 }, axes);
     }
     return p;
 }
 
-static void follow(const struct detail_probe *probe, struct perturbation p, double span,
-                   uint32_t iterations, struct detail_sample *sample)
+static void follow(const struct detail_probe *probe, struct perturbation p,
+                   const struct matrix *axes, uint32_t iterations, struct detail_sample *sample)
 {
-    struct point offset = sample->offset, z;
+    struct point offset = sample->offset, c_offset = matrix_apply(*axes, offset), z;
     p.delta = sum(scaled(p.by_re, offset.re), scaled(p.by_im, offset.im));
     for (uint32_t place = p.count;; place++) {
         z = sum(probe->points[place], p.delta);
@@ -133,7 +143,7 @@ static void follow(const struct detail_probe *probe, struct perturbation p, doub
             p.delta = z;
             place = 0;
         }
-        step(&probe->orbit, &p, probe->points[place], offset, span);
+        step(&probe->orbit, &p, probe->points[place], c_offset, axes);
     }
     /* The count falls by 1 as log |z| grows by a factor of the power. The exponent of |z|^2 stands
      * in for its logarithm, and the root of half the power for log2 of the power. */
@@ -176,14 +186,15 @@ static void summarise(struct detail *detail, uint32_t iterations)
             detail->stretched += share;
     }
     qsort(counts, DETAIL_SAMPLES, sizeof *counts, compare_counts);
-    detail->median_count = counts[DETAIL_SAMPLES / 2];
+    detail->high_count = counts[DETAIL_SAMPLES * 4 / 5];
 }
 
-void detail_probe_measure(const struct detail_probe *probe, int span_exponent, uint32_t iterations,
-                          struct detail *detail)
+void detail_probe_measure(const struct detail_probe *probe, struct matrix transform,
+                          int span_exponent, uint32_t iterations, struct detail *detail)
 {
     double span = ldexp(1, span_exponent);
-    struct perturbation start = skip_linear_steps(probe, span);
+    struct matrix axes = matrix_scaled(transform, span);
+    struct perturbation start = skip_linear_steps(probe, &axes);
     *detail = (struct detail){ .lowest_count = iterations };
     for (int i = 0; i < DETAIL_SAMPLES; i++) {
         /* The grid is off centre, so that a symmetric pattern is not sampled twice over. */
@@ -191,7 +202,7 @@ void detail_probe_measure(const struct detail_probe *probe, int span_exponent, u
             row = i / DETAIL_COLUMNS - DETAIL_ROWS / 2;
         struct detail_sample *sample = &detail->samples[i];
         sample->offset = (struct point){ (column + 0.3) / DETAIL_ROWS, (row + 0.65) / DETAIL_ROWS };
-        follow(probe, start, span, iterations, sample);
+        follow(probe, start, &axes, iterations, sample);
         if (sample->escaped)
             detail->lowest_count = MIN(detail->lowest_count, sample->count);
     }

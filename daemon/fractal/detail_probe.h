@@ -22,11 +22,11 @@ struct detail_sample {
 
 /* The first four are shares of the view, from 0 to 1. */
 struct detail {
-    double shapes; /* where the colour changes visibly, other than in rings about the middle */
-    double noise;  /* where it changes too quickly for pixels to show */
-    double inside; /* where no count is reached within the probe's patience */
-    double stretched;
-    uint32_t lowest_count, median_count;
+    double shapes;    /* where the colour changes visibly, other than in rings about the middle */
+    double noise;     /* where it changes too quickly for pixels to show */
+    double inside;    /* where the iteration limit is reached */
+    double stretched; /* where shapes are drawn much longer than they are wide */
+    uint32_t lowest_count, high_count; /* a fifth of the samples are above the second */
     struct detail_sample samples[DETAIL_SAMPLES];
 };
 
@@ -43,7 +43,10 @@ void detail_probe_finish(struct detail_probe *probe);
 void detail_probe_aim(struct detail_probe *probe, const struct exact_point *center,
                       uint32_t period);
 
+/* The transform, as in struct fractal, that undoes any stretching of the shapes at the middle. */
+struct matrix detail_probe_unstretch(const struct detail_probe *probe);
+
 /* Measures the view that is 2^span_exponent high. A sample counts as inside the set if it has not
  * escaped after `iterations`. */
-void detail_probe_measure(const struct detail_probe *probe, int span_exponent, uint32_t iterations,
-                          struct detail *detail);
+void detail_probe_measure(const struct detail_probe *probe, struct matrix transform,
+                          int span_exponent, uint32_t iterations, struct detail *detail);

@@ -9,15 +9,15 @@ enum {
     START_DEPTH = -1,
     FINAL_DEPTH_MIN = 333, /* a span of 1e-100 */
     FINAL_DEPTH_MAX = 400,
-    SHALLOW_DEPTH = 9, /* a view above this may be mostly the set itself, or empty */
+    SHALLOW_DEPTH = 8, /* a view above this may be mostly the set itself, or empty */
     STEP_DEPTH = 3,
     MORPH_DEPTH_MIN = 17,
     CHECK_DEPTH = 4,   /* between the views that are judged on the way to a minibrot */
     ARRIVAL_DEPTH = 8, /* from where the last minibrot is in sight */
     BITS = FINAL_DEPTH_MAX + 128,
 
-    SPOTS = 4,       /* that are tried at each step */
-    FIRST_SPOTS = 8, /* likewise, for the steps that set the character of all the rest */
+    SPOTS = 4,        /* that are tried at each step */
+    FIRST_SPOTS = 16, /* likewise, for the steps that set the character of all the rest */
     STEPS_BETWEEN_MORPHS = 2,
     MORPHS_MIN = 2,
     FAILURES_MAX = 4, /* of one descent */
@@ -27,21 +27,40 @@ enum {
 
 #define SPOT_REACH 0.35      /* from the view's middle, in view heights */
 #define SPOT_GRADIENT_MIN 60 /* so that the set's edge is within the next view */
-#define SPREAD_MIN 20.0
-#define SPREAD_MAX 60.0
-#define SPREAD_WEIGHT 0.7
 #define MORPH_CHANCE 0.4
-#define SCORE_MIN 0.25
-#define SCORE_RELAXATION 0.004 /* for each descent that has failed, so that one must succeed */
+#define STRETCH_MAX 3.0 /* that is undone; the zoom takes a while to get there */
+
+#define SCORE_MIN 0.27
+#define SCORE_AMPLE 0.45 /* more than this makes a thicket, with no room between the shapes */
+#define SHALLOW_INSIDE_MAX 0.4
+#define SPREAD_MIN 60.0
+#define SPREAD_MAX 160.0
+#define CONTRAST_MIN 600.0
+#define CONTRAST_NOISE_FLOOR 0.06
+
+/* The glints in a handsome spiral make this much noise, and doubling its pattern adds to them. */
+#define NOISE_ALLOWED 0.15
+#define NOISE_ALLOWED_DOUBLED 0.24
+
+/* The doublings before the last minibrot between which the view is mostly rings. They pass about
+ * two to a doubling, so at the default speed this pace keeps them below three a second. */
+#define RINGS_FIRST 20
+#define RINGS_LAST 4
+#define RINGS_PACE 2.0
+
+/* The standards fall by this share with each descent that fails, so that one must succeed. */
+#define RELAXATION 0.008
 
 struct explorer {
     const struct formula *formula;
     int power;
     const atomic_bool *cancelled;
     uint64_t random;
-    double score_min, spread;
+    double strictness; /* 1 at first */
+    double spread;     /* of the counts in a view, which this descent aims at */
 
     struct exact_point center, spot;
+    struct matrix transform; /* which undoes the stretching that folds and conjugates cause */
     int depth, morphs;
     struct detail view, trial; /* at the centre and depth, and wherever was last tried */
     struct minibrot_search *search;
@@ -55,13 +74,14 @@ static bool is_stopped(const struct explorer *explorer)
 }
 
 /* From about 1 for a view that is full of shapes, down to 0 or less for a flat or noisy one. */
-static double score_of(const struct detail *detail)
+static double score_of(const struct detail *detail, double noise_allowed)
 {
-    return detail->shapes - 2 * detail->noise - 2 * detail->inside - detail->stretched;
+    return detail->shapes - 3 * MAX(detail->noise - noise_allowed, 0) - 2 * detail->inside -
+           detail->stretched;
 }
 
-/* Patience for a view that follows the present one. */
-static uint32_t patience(const struct detail *before)
+/* The iteration limit for a view that is a little deeper than `before`. */
+static uint32_t limit_after(const struct detail *before)
 {
     return 2 * before->lowest_count + 1000;
 }
@@ -80,11 +100,24 @@ static bool is_spot(const struct detail_sample *sample)
  * stays low. */
 static double appeal_of(const struct explorer *explorer, const struct detail *detail)
 {
-    double spread = detail->median_count - detail->lowest_count;
-    double score = MIN(score_of(detail), 0.7);
-    if (explorer->depth + STEP_DEPTH < SHALLOW_DEPTH)
-        score += 2 * MIN(detail->inside, 0.3) + detail->noise;
-    return score - SPREAD_WEIGHT * fabs(spread - explorer->spread) / (spread + explorer->spread);
+    double spread = detail->high_count - detail->lowest_count;
+    return MIN(score_of(detail, NOISE_ALLOWED), SCORE_AMPLE) - 2 * detail->noise -
+           fabs(spread - explorer->spread) / (spread + explorer->spread);
+}
+
+/* Spirals grow in the valleys between bulbs, where even the quickest points take long to escape. */
+static double shallow_appeal_of(const struct explorer *explorer, const struct detail *detail)
+{
+    double lowest = detail->lowest_count;
+    return MIN(detail->shapes, SCORE_AMPLE) - MAX(detail->inside - SHALLOW_INSIDE_MAX, 0) -
+           2 * MAX(detail->noise - NOISE_ALLOWED_DOUBLED, 0) -
+           fabs(lowest - explorer->spread / 2) / (lowest + explorer->spread / 2);
+}
+
+/* The first step is mostly left to chance, so that descents start all round the set. */
+static int spots_to_try(int depth)
+{
+    return depth == START_DEPTH + STEP_DEPTH ? 2 : depth < MORPH_DEPTH_MIN ? FIRST_SPOTS : SPOTS;
 }
 
 /* Moves one step deeper, to the best of a few spots. Returns false if none is good enough. */
@@ -94,32 +127,39 @@ static bool steer(struct explorer *explorer)
     int count = 0, depth = explorer->depth + STEP_DEPTH;
     for (int i = 0; i < DETAIL_SAMPLES; i++)
         if (is_spot(&explorer->view.samples[i]))
-            spots[count++] = explorer->view.samples[i].offset;
+            spots[count++] = matrix_apply(explorer->transform, explorer->view.samples[i].offset);
 
-    struct detail best;
+    struct detail best = { 0 };
+    struct matrix best_transform = explorer->transform;
     double best_appeal = -INFINITY;
-    for (int i = 0;
-         i < (depth < MORPH_DEPTH_MIN ? FIRST_SPOTS : SPOTS) && count > 0 && !is_stopped(explorer);
-         i++) {
+    for (int i = 0; i < spots_to_try(depth) && count > 0 && !is_stopped(explorer); i++) {
         struct point *spot = &spots[(int)(random_share(&explorer->random) * count)];
         exact_point_set(&explorer->spot, &explorer->center, BITS);
         exact_point_move(&explorer->spot, *spot, -explorer->depth);
         detail_probe_aim(&explorer->probe, &explorer->spot, 0);
-        detail_probe_measure(&explorer->probe, -depth, patience(&explorer->view), &explorer->trial);
-        double appeal = appeal_of(explorer, &explorer->trial);
+        struct matrix transform = depth < MORPH_DEPTH_MIN ? detail_probe_unstretch(&explorer->probe)
+                                                          : explorer->transform;
+        if (!(matrix_gain_max(transform) < STRETCH_MAX))
+            transform = explorer->transform;
+        detail_probe_measure(&explorer->probe, transform, -depth, limit_after(&explorer->view),
+                             &explorer->trial);
+        double appeal = depth < SHALLOW_DEPTH ? shallow_appeal_of(explorer, &explorer->trial)
+                                              : appeal_of(explorer, &explorer->trial);
         if (appeal > best_appeal) {
             best_appeal = appeal;
             best_spot = *spot;
+            best_transform = transform;
             best = explorer->trial;
         }
         *spot = spots[--count];
     }
-    if (best_appeal == -INFINITY)
+    if (isinf(best_appeal))
         return false;
-    if (depth >= SHALLOW_DEPTH && score_of(&best) < explorer->score_min)
+    if (depth >= SHALLOW_DEPTH && score_of(&best, NOISE_ALLOWED) < SCORE_MIN * explorer->strictness)
         return false;
     exact_point_move(&explorer->center, best_spot, -explorer->depth);
     explorer->depth = depth;
+    explorer->transform = best_transform;
     explorer->view = best;
     return true;
 }
@@ -135,7 +175,7 @@ static const struct minibrot_result *find_minibrot(struct explorer *explorer)
         .power = explorer->power,
         .center = &explorer->center,
         .span = magnitude_of(2 * SPOT_REACH, -explorer->depth),
-        .transform = { 1, 0, 0, 1 },
+        .transform = explorer->transform,
         .period_max = PERIOD_MAX,
     });
     explorer->out_of_memory |= !explorer->search;
@@ -155,9 +195,10 @@ static bool is_good_approach(struct explorer *explorer, const struct minibrot_re
     detail_probe_aim(&explorer->probe, &minibrot->nucleus, minibrot->period);
     double before = 1;
     for (int left = (depth - explorer->depth - 1) / CHECK_DEPTH; left >= 0; left--) {
-        detail_probe_measure(&explorer->probe, left * CHECK_DEPTH - depth, patience(trial), trial);
-        double score = score_of(trial);
-        if (is_stopped(explorer) || MAX(score, before) < explorer->score_min)
+        detail_probe_measure(&explorer->probe, explorer->transform, left * CHECK_DEPTH - depth,
+                             limit_after(trial), trial);
+        double score = score_of(trial, NOISE_ALLOWED_DOUBLED);
+        if (is_stopped(explorer) || MAX(score, before) < SCORE_MIN * explorer->strictness)
             return false;
         before = score;
     }
@@ -179,7 +220,9 @@ static int expected_minibrot_depth(const struct explorer *explorer, int depth)
 static bool morph(struct explorer *explorer)
 {
     const struct minibrot_result *minibrot = find_minibrot(explorer);
-    int depth = minibrot ? morph_depth(explorer, -minibrot->span.exponent) : 0;
+    if (!minibrot)
+        return false;
+    int depth = morph_depth(explorer, -minibrot->span.exponent);
     if (depth < explorer->depth + CHECK_DEPTH || !is_good_approach(explorer, minibrot, depth))
         return false;
     exact_point_set(&explorer->center, &minibrot->nucleus, BITS);
@@ -195,7 +238,15 @@ static bool has_room_to_morph(const struct explorer *explorer)
     return explorer->depth >= MORPH_DEPTH_MIN &&
            expected_minibrot_depth(explorer, depth + STEPS_BETWEEN_MORPHS * STEP_DEPTH) <
                FINAL_DEPTH_MIN &&
-           explorer->view.median_count * (uint32_t)explorer->power < PERIOD_MAX / 2;
+           explorer->view.high_count * (uint32_t)explorer->power < PERIOD_MAX / 2;
+}
+
+/* Whether the view has a few strong features, such as spirals, rather than an even thicket. */
+static bool has_contrast(const struct explorer *explorer)
+{
+    const struct detail *view = &explorer->view;
+    return view->high_count - view->lowest_count >
+           CONTRAST_MIN * explorer->strictness * (view->noise + CONTRAST_NOISE_FLOOR);
 }
 
 /* One descent from the whole set. Returns the minibrot at its end, or NULL if it has gone astray.
@@ -204,6 +255,7 @@ static const struct minibrot_result *descend(struct explorer *explorer)
 {
     explorer->depth = START_DEPTH;
     explorer->morphs = 0;
+    explorer->transform = (struct matrix){ 1, 0, 0, 1 };
     explorer->spread = SPREAD_MIN + (SPREAD_MAX - SPREAD_MIN) * random_share(&explorer->random);
     mpfr_set_d(explorer->center.re, explorer->formula->center.re, MPFR_RNDN);
     mpfr_set_d(explorer->center.im, explorer->formula->center.im, MPFR_RNDN);
@@ -211,12 +263,14 @@ static const struct minibrot_result *descend(struct explorer *explorer)
                            random_share(&explorer->random) - 0.5 };
     exact_point_move(&explorer->center, shift, 0);
     detail_probe_aim(&explorer->probe, &explorer->center, 0);
-    detail_probe_measure(&explorer->probe, -START_DEPTH, 500, &explorer->view);
+    detail_probe_measure(&explorer->probe, explorer->transform, -START_DEPTH, 500, &explorer->view);
 
     for (int steps = 0, failures = 0; failures < FAILURES_MAX && !is_stopped(explorer);) {
         if (!steer(explorer)) {
             failures++;
-        } else if (explorer->view.lowest_count > PERIOD_MAX) {
+        } else if (explorer->view.lowest_count > PERIOD_MAX ||
+                   (explorer->depth > SHALLOW_DEPTH && explorer->depth <= MORPH_DEPTH_MIN &&
+                    !has_contrast(explorer))) {
             break;
         } else if (expected_minibrot_depth(explorer, explorer->depth) >= FINAL_DEPTH_MIN) {
             const struct minibrot_result *minibrot = find_minibrot(explorer);
@@ -252,21 +306,20 @@ json_t *explorer_find(const struct formula *formula, uint64_t seed, uint64_t ind
     explorer->power = (int)formula->power;
     explorer->cancelled = cancelled;
     explorer->random = random_start(seed, index);
-    explorer->score_min = SCORE_MIN;
+    explorer->strictness = 1;
     exact_point_init(&explorer->center, BITS);
     exact_point_init(&explorer->spot, BITS);
     detail_probe_init(&explorer->probe, formula, explorer->power);
 
     const struct minibrot_result *minibrot;
     while (!(minibrot = descend(explorer)) && !is_stopped(explorer))
-        explorer->score_min -= SCORE_RELAXATION;
-    json_t *place = minibrot ? minibrot_describe(minibrot, formula, explorer->power) : NULL;
+        explorer->strictness -= RELAXATION;
+    bool flip = formula->fold; /* which puts the Burning Ship's masts at the top */
+    json_t *place = minibrot ? minibrot_describe(minibrot, formula, explorer->power, flip) : NULL;
     if (place)
         json_object_set_new(
             place, "iterations",
             json_integer(MIN(ITERATIONS_PER_PERIOD * minibrot->period, EXPLORER_ITERATIONS_MAX)));
-    if (place && formula->fold) /* which puts the Burning Ship's masts at the top */
-        json_object_set_new(place, "flip", json_true());
 
     minibrot_search_destroy(explorer->search);
     detail_probe_finish(&explorer->probe);
@@ -274,4 +327,9 @@ json_t *explorer_find(const struct formula *formula, uint64_t seed, uint64_t ind
     exact_point_finish(&explorer->spot);
     free(explorer);
     return place;
+}
+
+double explorer_pace(double doublings_left)
+{
+    return doublings_left > RINGS_LAST && doublings_left < RINGS_FIRST ? RINGS_PACE : 1;
 }

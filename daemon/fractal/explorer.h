@@ -19,7 +19,12 @@ enum { EXPLORER_ITERATIONS_MAX = 1 << 19 };
 size_t explorer_memory_bytes(void);
 
 /* Returns a new object with the fields of a fractal request for place number `index` of a journey.
- * They depend only on the formula, the seed and the index. This takes about a second, and looks at
+ * They depend only on the formula, the seed and the index. This takes a few seconds, and looks at
  * `cancelled` every few milliseconds. Returns NULL if that is set, or if memory runs out. */
 json_t *explorer_find(const struct formula *formula, uint64_t seed, uint64_t index,
                       const atomic_bool *cancelled);
+
+/* How fast the zoom into such a place should go, as a multiple of its speed. Shortly before any
+ * deep minibrot, the pattern repeats so many times that it looks like rings, and the zoom hurries.
+ */
+double explorer_pace(double doublings_left);

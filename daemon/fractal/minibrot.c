@@ -3,12 +3,14 @@
 #include <float.h>
 
 #include "common/clock.h"
+#include "common/schema/fractal.h"
 #include "daemon/fractal/fractal_request.h"
 
 #define SLICE_NS (2 * NS_PER_MS)
 #define SPAN_IN_SIZES 4.5 /* the whole set reaches 2 from its nucleus */
 #define NEWTON_REACH 4.0  /* how far from a square's middle it may stray, in half sides */
 #define EDGE_TOLERANCE 1e-9
+#define STRETCH_VISIBLE 0.05 /* the base-2 logarithm of the least that is worth undoing */
 
 enum {
     SQUARES_MAX = 4096, /* that may wait for Newton's method */
@@ -59,11 +61,6 @@ struct minibrot_search {
     struct minibrot_result found; /* so far */
 };
 
-static struct point apply(struct matrix m, struct point p)
-{
-    return (struct point){ m.xx * p.re + m.xy * p.im, m.yx * p.re + m.yy * p.im };
-}
-
 static double dot(struct point a, struct point b)
 {
     return a.re * b.re + a.im * b.im;
@@ -84,7 +81,7 @@ static void start_at_middle(struct minibrot_search *search, struct square square
     struct exact_point *c = &search->found.nucleus;
     search->square = square;
     exact_point_set(c, &search->center, view_bits(search));
-    exact_point_move(c, apply(search->axes, square.middle), search->query.span.exponent);
+    exact_point_move(c, matrix_apply(search->axes, square.middle), search->query.span.exponent);
     critical_orbit_start(&search->orbit, c, DBL_MANT_DIG);
     search->ball = (struct ball){ magnitude_of(0, 0), magnitude_of(0, 0), magnitude_of(1, 0) };
     search->multiplier = magnitude_of(1, 0);
@@ -159,8 +156,8 @@ static struct jacobian step_ball(struct minibrot_search *search)
     critical_orbit_step(orbit);
     struct jacobian sides = critical_orbit_jacobian(orbit);
     struct matrix axes = search->axes;
-    struct point across = apply(sides.matrix, (struct point){ axes.xx, axes.yx });
-    struct point up = apply(sides.matrix, (struct point){ axes.xy, axes.yy });
+    struct point across = matrix_apply(sides.matrix, (struct point){ axes.xx, axes.yx });
+    struct point up = matrix_apply(sides.matrix, (struct point){ axes.xy, axes.yy });
     sides.matrix = (struct matrix){ .xx = across.re, .xy = up.re, .yx = across.im, .yy = up.im };
     sides.exponent += square_exponent(search);
 
@@ -343,11 +340,7 @@ struct minibrot_search *minibrot_search_create(const struct minibrot_query *quer
     exact_point_set(&search->center, query->center, view_bits(search));
     critical_orbit_init(&search->orbit, query->formula, query->power);
 
-    struct matrix m = query->transform;
-    double half = query->span.mantissa / 2;
-    search->axes = (struct matrix){
-        .xx = m.xx * half, .xy = m.xy * half, .yx = m.yx * half, .yy = m.yy * half
-    };
+    search->axes = matrix_scaled(query->transform, query->span.mantissa / 2);
     search->failure = MINIBROT_ALL_OUTSIDE;
     search->untested[search->untested_count++] = (struct square){ .period = 1 };
     choose_square(search);
@@ -387,8 +380,26 @@ const struct minibrot_result *minibrot_search_result(const struct minibrot_searc
     return &search->found;
 }
 
+/* Adds the stretch that makes the minibrot look like the whole set. It is rounded, so that it does
+ * not depend on the last bits of a machine's logarithm or arctangent. */
+static void describe_stretch(json_t *keys, struct matrix m, bool flip)
+{
+    double ratio = matrix_gain_max(m) / matrix_gain_min(m);
+    double stretch = MIN(log2(ratio) / 2, FRACTAL_FIELD_STRETCH_MAX);
+    if (!(stretch > STRETCH_VISIBLE))
+        return;
+    /* The direction in the plane that the Jacobian lengthens least. */
+    double degrees = atan2(-2 * (m.xx * m.xy + m.yx * m.yy),
+                           m.xy * m.xy + m.yy * m.yy - m.xx * m.xx - m.yx * m.yx) *
+                     (flip ? 90 : -90) / M_PI;
+    double angle_steps = 10 * pow(10, ceil(stretch)); /* a narrower view needs a truer angle */
+    json_object_set_new(keys, "stretch", json_real(round(100 * stretch) / 100));
+    json_object_set_new(keys, "stretch_angle",
+                        json_real(round(angle_steps * degrees) / angle_steps));
+}
+
 json_t *minibrot_describe(const struct minibrot_result *minibrot, const struct formula *formula,
-                          int power)
+                          int power, bool flip)
 {
     MPFR_DECL_INIT(span, DBL_MANT_DIG);
     mpfr_set_d(span, minibrot->span.mantissa, MPFR_RNDN);
@@ -402,5 +413,8 @@ json_t *minibrot_describe(const struct minibrot_result *minibrot, const struct f
                              "span", span_text, "iterations", iterations);
     if (formula->any_power)
         json_object_set_new(keys, "power", json_integer(power));
+    if (flip)
+        json_object_set_new(keys, "flip", json_true());
+    describe_stretch(keys, minibrot->jacobian, flip);
     return keys;
 }

@@ -53,6 +53,7 @@ double minibrot_search_progress(const struct minibrot_search *search);
 /* Valid after MINIBROT_FOUND. It belongs to the search. */
 const struct minibrot_result *minibrot_search_result(const struct minibrot_search *search);
 
-/* Returns a new object with the fields of a fractal request that shows the minibrot. */
+/* Returns a new object with the fields of a fractal request that shows the minibrot, with any
+ * stretching undone. */
 json_t *minibrot_describe(const struct minibrot_result *minibrot, const struct formula *formula,
-                          int power);
+                          int power, bool flip);

@@ -63,7 +63,7 @@ static size_t own_index(const struct tour_config *config, size_t index)
     return config->mode == TOUR_MODE_TOUR && config->explorer ? index / 2 : index;
 }
 
-static bool is_explored(const struct tour_config *config, size_t index)
+bool tour_is_explored(const struct tour_config *config, size_t index)
 {
     return config->explorer && (config->mode == TOUR_MODE_EXPLORE || index % 2 == 1);
 }
@@ -72,7 +72,7 @@ bool tour_is_ready(const struct tour_config *config, size_t index)
 {
     json_t *keys =
         config->explorer ? explorer_queue_get(config->explorer, own_index(config, index)) : NULL;
-    bool is_ready = keys || !is_explored(config, index);
+    bool is_ready = keys || !tour_is_explored(config, index);
     json_decref(keys);
     return is_ready;
 }
@@ -80,7 +80,7 @@ bool tour_is_ready(const struct tour_config *config, size_t index)
 int tour_request(const struct tour_config *config, size_t index, struct fractal_request *request,
                  struct error *err)
 {
-    if (!is_explored(config, index))
+    if (!tour_is_explored(config, index))
         return tour_place(config->locations, own_index(config, index), request, err);
     json_t *keys = explorer_queue_get(config->explorer, own_index(config, index));
     *request = (struct fractal_request){ 0 };

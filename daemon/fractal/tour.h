@@ -39,6 +39,8 @@ bool tour_explores(const struct tour_config *config);
 /* Starts the journey that the config asks for. Returns NULL if memory runs out. */
 struct explorer_queue *tour_start_explorer(const struct tour_config *config);
 
+bool tour_is_explored(const struct tour_config *config, size_t index);
+
 /* Whether tour_request() can give place number `index` yet. This has the explorer find that place,
  * or else the next one that needs it. */
 bool tour_is_ready(const struct tour_config *config, size_t index);

@@ -1,12 +1,9 @@
 /* The minibrot of the lowest period in a view, and a view that frames it. */
 #include "daemon/fractal/minibrot.h"
 
-#include "common/schema/fractal.h"
 #include "common/schema/minibrot.h"
 #include "daemon/fractal/fractal_request.h"
 #include "daemon/jobs/job.h"
-
-#define STRETCH_VISIBLE 0.05 /* the base-2 logarithm of the least that is worth undoing */
 
 enum { CENTER_GUARD_BITS = 256 };
 
@@ -94,32 +91,14 @@ static int minibrot_check(const void *context, struct error *err)
     }
 }
 
-/* Adds the stretch that makes the minibrot look like the whole set. */
-static void describe_stretch(json_t *keys, struct matrix jacobian, bool flip)
-{
-    struct matrix m = jacobian;
-    double stretch = log2(matrix_gain_max(m) / matrix_gain_min(m)) / 2;
-    if (!(stretch > STRETCH_VISIBLE))
-        return;
-    /* The direction in the plane that the Jacobian lengthens least. */
-    double angle = atan2(-2 * (m.xx * m.xy + m.yx * m.yy),
-                         m.xy * m.xy + m.yy * m.yy - m.xx * m.xx - m.yx * m.yx) /
-                   2;
-    json_object_set_new(keys, "stretch", json_real(MIN(stretch, FRACTAL_FIELD_STRETCH_MAX)));
-    json_object_set_new(keys, "stretch_angle", json_real((flip ? angle : -angle) * 180 / M_PI));
-}
-
 static json_t *minibrot_report(const void *context)
 {
     const struct minibrot_work *work = context;
     const struct fractal_request *request = &work->request;
     const struct minibrot_result *found = minibrot_search_result(work->search);
-    json_t *keys = minibrot_describe(found, request->formula, (int)request->power);
+    json_t *keys = minibrot_describe(found, request->formula, (int)request->power, request->flip);
     if (request->rotate != 0)
         json_object_set_new(keys, "rotate", json_real(request->rotate));
-    if (request->flip)
-        json_object_set_new(keys, "flip", json_true());
-    describe_stretch(keys, found->jacobian, request->flip);
     return json_pack("{sO sO sI so}", "center", json_object_get(keys, "center"), "span",
                      json_object_get(keys, "span"), "period", (json_int_t)found->period, "request",
                      keys);

@@ -186,8 +186,9 @@ static bool collect_keys(struct fractal_state *state)
 static void advance_tour(struct fractal_state *state, const struct moment *moment)
 {
     double reserve = keyframe_queue_ready(state->keyframes) - 1 - state->progress;
-    state->pace +=
-        (MIN(reserve / RESERVE_KEYS, 1) - state->pace) * -expm1(-moment->elapsed / PACE_SECONDS);
+    const struct viewpoint *viewpoint = keyframe_queue_viewpoint(state->keyframes, 0);
+    double wanted = MIN(reserve / RESERVE_KEYS, viewpoint ? viewpoint->pace : 1);
+    state->pace += (wanted - state->pace) * -expm1(-moment->elapsed / PACE_SECONDS);
     double keys_a_second = KEYS_PER_DOUBLING * state->pace * state->settings->speed;
     double stride = MIN(keys_a_second * moment->elapsed, reserve / 2);
     state->step += stride / KEYS_PER_DOUBLING;

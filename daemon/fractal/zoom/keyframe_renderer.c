@@ -187,8 +187,7 @@ bool keyframe_render(struct keyframe_renderer *renderer, size_t place, int key, 
     enter_place(renderer, place);
     if (key >= zoom->key_count)
         return false;
-    *shown = zoom->viewpoint;
-    shown->view = zoom_key_view(zoom, key);
+    zoom_key_viewpoint(zoom, key, shown);
     view_apply(&shown->view, &zoom->request);
     return key == 0 || renderer->frame_seconds == 0
                ? render_first_key(renderer, speed, target, shown)

@@ -16,6 +16,7 @@ enum {
 /* The most that a stretch grows in a doubling. Any faster, and the corners of a frame would leave
  * its key frames. */
 #define STRETCH_RATE_MAX 0.4
+#define EXPLORED_STRETCH_DOUBLINGS 8
 
 /* For a formula that cannot go deep. Doubles still tell the samples of an 8K frame apart here. */
 #define DOUBLE_SPAN_LOG2_MIN (-35.0)
@@ -95,7 +96,12 @@ void zoom_load(struct zoom *zoom, const struct tour_config *tour, size_t place, 
     view_init(&last->view, &request->center, zoom->last_span);
     last->view.orientation = (struct orientation){ request->rotate, request->stretch,
                                                    request->stretch_angle, request->flip };
-    double even_rate = request->stretch / MAX(whole_log2 - last_log2, 1);
+
+    /* An explored place was chosen for how it looks with its whole stretch, all the way down. */
+    zoom->is_explored = tour_is_explored(tour, place);
+    double stretched_log2 = zoom->is_explored ? whole_log2 - EXPLORED_STRETCH_DOUBLINGS : last_log2;
+    zoom->stretched_doublings = stretched_log2 - last_log2;
+    double even_rate = request->stretch / MAX(whole_log2 - stretched_log2, 1);
     last->stretch_rate = CLAMP(even_rate, -STRETCH_RATE_MAX, STRETCH_RATE_MAX);
 }
 
@@ -108,13 +114,16 @@ void zoom_finish(struct zoom *zoom)
 }
 
 /* A key frame is opaque one step after its own span, so the last is a step wider than the place. */
-struct view zoom_key_view(const struct zoom *zoom, int key)
+void zoom_key_viewpoint(const struct zoom *zoom, int key, struct viewpoint *viewpoint)
 {
-    struct view view = zoom->viewpoint.view;
     double doublings = (double)(zoom->key_count - key) / KEYS_PER_DOUBLING;
-    view.span_log2 += doublings;
-    view.orientation.stretch -= doublings * zoom->viewpoint.stretch_rate;
-    return view;
+    double stretching = doublings - zoom->stretched_doublings;
+    *viewpoint = zoom->viewpoint;
+    viewpoint->view.span_log2 += doublings;
+    if (stretching < 0)
+        viewpoint->stretch_rate = 0;
+    viewpoint->view.orientation.stretch -= stretching * viewpoint->stretch_rate;
+    viewpoint->pace = zoom->is_explored ? explorer_pace(doublings) : 1;
 }
 
 bool zoom_aim_at(struct zoom *zoom, const struct view *view)

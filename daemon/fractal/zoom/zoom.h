@@ -15,6 +15,7 @@ struct viewpoint {
     char formula[FORMULA_TEXT_SIZE]; /* the keys of a request, as JSON; empty if they do not fit */
     struct view view;
     double stretch_rate; /* by which the view's stretch grows in each doubling of the zoom */
+    double pace;         /* of the zoom here, as a multiple of its speed */
     struct camera_limits limits;
     uint32_t iterations;
     double dark_count; /* at which the colours start */
@@ -29,8 +30,10 @@ struct zoom {
     struct fractal_request request; /* whoever renders a picture sets its view, size and samples */
     struct viewpoint viewpoint;     /* the last, which has the request's centre */
     struct length last_span;
-    uint32_t iterations; /* that the latest picture had */
-    bool has_gone_deep;  /* a picture has needed the reference orbit */
+    bool is_explored;
+    double stretched_doublings; /* at the end of the zoom, that have the whole stretch */
+    uint32_t iterations;        /* that the latest picture had */
+    bool has_gone_deep;         /* a picture has needed the reference orbit */
 
     struct reference_orbit *reference; /* NULL until it is first needed */
     uint32_t orbit_length_max;
@@ -46,7 +49,7 @@ void zoom_load(struct zoom *zoom, const struct tour_config *tour, size_t place, 
                double start_log2);
 void zoom_finish(struct zoom *zoom);
 
-struct view zoom_key_view(const struct zoom *zoom, int key);
+void zoom_key_viewpoint(const struct zoom *zoom, int key, struct viewpoint *viewpoint);
 
 /* Makes the zoom one into the view's centre, and gives the request that view. The reference orbit
  * is kept if it will serve. Returns false if memory runs out. */
