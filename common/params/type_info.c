@@ -41,6 +41,7 @@ const struct type_info palette_type_info = {
     .file = FILE_OR_CHOICE,
     CHOICES("ocean", "aurora", "ember", "dusk", "gold", "gray"),
 };
+const struct type_info colour_type_info = { "colour", "#RRGGBB", .kind = VALUE_STRING };
 const struct type_info pattern_type_info = { "file", "PATTERN", .file = FILE_ALWAYS };
 const struct type_info placement_type_info = { "position", "X,Y", .kind = VALUE_STRING };
 const struct type_info rule_type_info = { "rule", "RULE", .kind = VALUE_STRING };

@@ -9,12 +9,15 @@
 #include "common/text.h"
 
 static const struct palette palettes[] = {
-    { "ocean", 7, { 0x01040f, 0x041a3d, 0x073f73, 0x0b6fa4, 0x27a9c9, 0x8fe0e3, 0xf4fffb } },
-    { "aurora", 7, { 0x04050f, 0x1b1446, 0x233f84, 0x14809b, 0x1fbf9a, 0x96ee8f, 0xfaffdc } },
-    { "ember", 7, { 0x060208, 0x330a24, 0x7a1430, 0xc9391f, 0xf2821b, 0xfcc95a, 0xfffbe0 } },
-    { "dusk", 7, { 0x060720, 0x211a5c, 0x58288a, 0xa83a8e, 0xe9627a, 0xfcad7e, 0xfff4d6 } },
-    { "gold", 7, { 0x020617, 0x0c2150, 0x24508c, 0x7d8a94, 0xdba548, 0xf8d98a, 0xfffdf2 } },
-    { "gray", 7, { 0x000000, 0x2b2b2b, 0x555555, 0x808080, 0xaaaaaa, 0xd5d5d5, 0xffffff } },
+    { "ocean", false, 7, { 0x01040f, 0x041a3d, 0x073f73, 0x0b6fa4, 0x27a9c9, 0x8fe0e3, 0xf4fffb } },
+    { "aurora",
+      false,
+      7,
+      { 0x04050f, 0x1b1446, 0x233f84, 0x14809b, 0x1fbf9a, 0x96ee8f, 0xfaffdc } },
+    { "ember", false, 7, { 0x060208, 0x330a24, 0x7a1430, 0xc9391f, 0xf2821b, 0xfcc95a, 0xfffbe0 } },
+    { "dusk", false, 7, { 0x060720, 0x211a5c, 0x58288a, 0xa83a8e, 0xe9627a, 0xfcad7e, 0xfff4d6 } },
+    { "gold", false, 7, { 0x020617, 0x0c2150, 0x24508c, 0x7d8a94, 0xdba548, 0xf8d98a, 0xfffdf2 } },
+    { "gray", false, 7, { 0x000000, 0x2b2b2b, 0x555555, 0x808080, 0xaaaaaa, 0xd5d5d5, 0xffffff } },
 };
 
 static const char *palette_name_at(UNUSED const void *context, size_t index)
@@ -90,21 +93,35 @@ static double channel_at(const struct palette *palette, int stop, int shift)
 }
 
 /* A Catmull-Rom spline: straight lines between the stops would show as bands. */
-uint32_t palette_colour(const struct palette *palette, double place)
+static double level_at(const struct palette *palette, double place, int shift)
 {
     double along = CLAMP(place, 0, 1) * (double)(palette->count - 1);
     int stop = MIN((int)along, (int)palette->count - 2);
     double t = along - stop;
+    double a = channel_at(palette, stop - 1, shift), b = channel_at(palette, stop, shift);
+    double c = channel_at(palette, stop + 1, shift), d = channel_at(palette, stop + 2, shift);
+    double level =
+        b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+    return CLAMP(level, 0, 255) / 255;
+}
 
-    uint32_t colour = OPAQUE_BLACK;
-    for (int shift = 0; shift < 24; shift += 8) {
-        double a = channel_at(palette, stop - 1, shift), b = channel_at(palette, stop, shift);
-        double c = channel_at(palette, stop + 1, shift), d = channel_at(palette, stop + 2, shift);
-        double level =
-            b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
-        colour |= (uint32_t)lround(CLAMP(level, 0, 255)) << shift;
+struct levels palette_levels(const struct palette *palette, double place)
+{
+    return (struct levels){ level_at(palette, place, 16), level_at(palette, place, 8),
+                            level_at(palette, place, 0) };
+}
+
+uint32_t palette_colour(const struct palette *palette, double place)
+{
+    return levels_pixel(palette_levels(palette, place));
+}
+
+void palette_as_released(struct palette *palette)
+{
+    for (size_t i = 0; i < COUNT_OF(palettes); i++) {
+        if (strcmp(palette->name, palettes[i].name) == 0)
+            *palette = palettes[i];
     }
-    return colour;
 }
 
 void palette_load(struct queue *queue, const struct palette *palette, struct colormap *colormap)
