@@ -1,8 +1,13 @@
 /* The command that finds a minibrot. */
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/fields.h"
+#include "common/cli.h"
+
+enum { DRAWN_EXPONENT_MIN = -10000 };
 
 static int print_minibrot(UNUSED const struct request *request, const struct reply *reply,
                           UNUSED struct error *err)
@@ -18,6 +23,15 @@ static int print_minibrot(UNUSED const struct request *request, const struct rep
     return 0;
 }
 
+static void warn_if_too_small(const struct reply *reply)
+{
+    const char *exponent = strchr(text_field(reply->fields, "span"), 'e');
+    if (exponent && strtol(exponent + 1, NULL, 10) < DRAWN_EXPONENT_MIN)
+        cli_say("this minibrot is smaller than the 1e%d that Shimmer draws; a wider view has a "
+                "larger one",
+                DRAWN_EXPONENT_MIN);
+}
+
 const struct command minibrot_command = {
     "minibrot",
     "Minibrot",
@@ -27,4 +41,5 @@ const struct command minibrot_command = {
     .is_job = true,
     .exact_numbers = true,
     .print = print_minibrot,
+    .warn = warn_if_too_small,
 };

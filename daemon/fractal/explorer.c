@@ -42,8 +42,8 @@ enum {
 #define NOISE_ALLOWED 0.15
 #define NOISE_ALLOWED_DOUBLED 0.24
 
-/* The doublings before the last minibrot between which the view is mostly rings. They pass about
- * two to a doubling, so at the default speed this pace keeps them below three a second. */
+/* The doublings before the last minibrot between which the view is mostly rings. The pace is
+ * modest, since rings that pass quickly would flash. */
 #define RINGS_FIRST 20
 #define RINGS_LAST 4
 #define RINGS_PACE 2.0
