@@ -6,29 +6,44 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "common/jpeg_text.h"
 #include "common/png_text.h"
 #include "common/socket.h"
 #include "common/text.h"
 
-/* Returns NULL unless the path is a regular file with the PNG signature. */
-static FILE *open_png(const char *path)
+bool file_param_is_picture(const void *start, size_t size)
+{
+    return png_text_is_png(start, size) || jpeg_text_is_jpeg(start, size);
+}
+
+int file_param_read_request(FILE *picture, struct bytes *request)
+{
+    char signature[PNG_SIGNATURE_BYTES];
+    rewind(picture);
+    return jpeg_text_is_jpeg(signature, fread(signature, 1, sizeof signature, picture))
+               ? jpeg_text_read(picture, request)
+               : png_text_read(picture, PNG_REQUEST_KEYWORD, request);
+}
+
+/* Returns NULL unless the path is a regular file that starts as a PNG or a JPEG does. */
+static FILE *open_picture(const char *path)
 {
     struct stat status;
     char signature[PNG_SIGNATURE_BYTES];
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
     if (!file || (fread(signature, sizeof signature, 1, file) == 1 &&
-                  png_text_is_png(signature, sizeof signature)))
+                  file_param_is_picture(signature, sizeof signature)))
         return file;
     fclose(file);
     return NULL;
 }
 
-/* The image is left out, since it may be far larger than a message. A missing chunk stays missing
- * and a damaged one becomes empty, for the daemon to report. */
-static int read_png_request(struct bytes *content, FILE *file, struct error *err)
+/* Makes a PNG that holds only the request, since the image may be far larger than a message. A
+ * missing request stays missing and a damaged one becomes empty, for the daemon to report. */
+static int pack_request(struct bytes *content, FILE *file, struct error *err)
 {
     struct bytes request = { 0 };
-    int r = png_text_read(file, PNG_REQUEST_KEYWORD, &request);
+    int r = file_param_read_request(file, &request);
     if (r != -ENOMEM)
         r = png_text_write(content, PNG_REQUEST_KEYWORD, r == -EINVAL ? "" : request.data);
     bytes_finish(&request);
@@ -38,11 +53,11 @@ static int read_png_request(struct bytes *content, FILE *file, struct error *err
 int file_param_pack(struct bytes *bytes, const char *path, bool is_image, struct error *err)
 {
     struct bytes content = { 0 };
-    FILE *png = is_image ? NULL : open_png(path);
-    int r = png ? read_png_request(&content, png, err)
-                : bytes_read_file(&content, path, FILE_MAX_BYTES, err);
-    if (png)
-        fclose(png);
+    FILE *picture = is_image ? NULL : open_picture(path);
+    int r = picture ? pack_request(&content, picture, err)
+                    : bytes_read_file(&content, path, FILE_MAX_BYTES, err);
+    if (picture)
+        fclose(picture);
     if (r == 0 && (bytes_append(bytes, BASE64_PREFIX, strlen(BASE64_PREFIX)) < 0 ||
                    bytes_append_base64(bytes, content.data, content.size) < 0))
         r = FAIL_MEMORY(err);

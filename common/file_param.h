@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "common/bytes.h"
 
@@ -10,8 +11,14 @@
     "Shimmer" /* of the text chunk in which a picture records its request \
                */
 
-/* Reads the file at `path` and appends it as a file parameter. Of a PNG, only the chunk that
- * records its request is kept, unless the parameter `is_image`. */
+/* Whether a file's first `size` bytes start as a PNG or a JPEG does. */
+bool file_param_is_picture(const void *start, size_t size);
+
+/* Appends the request that such a file records. Returns as png_text_read() does. */
+int file_param_read_request(FILE *picture, struct bytes *request);
+
+/* Reads the file at `path` and appends it as a file parameter. Of a picture, only the request
+ * that it records is kept, unless the parameter `is_image`. */
 int file_param_pack(struct bytes *bytes, const char *path, bool is_image, struct error *err);
 
 /* Appends the content that a file parameter carries. Returns -EINVAL, without decoding anything,

@@ -6,7 +6,8 @@ RELEASE_READERS := $(TESTS)/compatibility/library_reader $(TESTS)/compatibility/
 TEST_PROGRAMS := $(UNIT_TESTS) $(TESTS)/kernels $(TESTS)/shimmerd-faulty $(TESTS)/soak-reader \
 	$(TESTS)/scene-frames $(TESTS)/explore-places $(RELEASE_READERS)
 TEST_PROGRAMS += $(if $(WITH_DRM),$(TESTS)/shimmer-kms-fake)
-BENCH_PROGRAMS := $(TESTS)/bench-kernels $(TESTS)/bench-reader $(TESTS)/bench-wake $(TESTS)/bench-paint
+BENCH_PROGRAMS := $(TESTS)/bench-kernels $(TESTS)/bench-reader $(TESTS)/bench-wake $(TESTS)/bench-paint \
+	$(TESTS)/bench-libpng
 
 # The functions that tests/faulty/faulty.c replaces.
 FAULTY_WRAPS := backend_open backend_name queue_wait clock_gettime life_create life_read_rows \
@@ -41,6 +42,8 @@ $(TESTS)/compatibility/ring_reader: $(call objects,tests/compatibility/ring_read
 $(TESTS)/bench-kernels: $(call objects,tests/bench/kernels/*.c tests/kernels/reference.c \
 		$(if $(WITH_CUDA),tests/bench/kernels/*.cu)) $(GPU) $(COMMON)
 	$(call link,$(CUDA_LIBS))
+$(TESTS)/bench-libpng: $(call objects,tests/bench/libpng.c)
+	$(call link,$(call libs_of,libpng))
 $(TESTS)/bench-%: $(OBJ)/tests/bench/%.c.o $(OBJ)/daemon.a $(CLIENT)
 	$(call link,$(call libs_of,jansson) $(YUV_LIBS))
 
@@ -114,6 +117,7 @@ bench:
 	$(PYTHON) tests/bench/fractal_touch.py $(BUILD)
 	$(PYTHON) tests/bench/zoom.py $(BUILD)
 	$(PYTHON) tests/bench/jobs.py $(BUILD)
+	$(PYTHON) tests/bench/saving.py $(BUILD)
 	$(PYTHON) tests/bench/deep.py $(BUILD)
 	$(PYTHON) tests/bench/changes.py $(BUILD)
 	$(PYTHON) tests/bench/touch.py $(BUILD)

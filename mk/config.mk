@@ -22,7 +22,15 @@ OWN_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE
 OWN_CFLAGS := -std=gnu11 -pthread -fPIC -ffp-contract=off $(WARNINGS) $(if $(WERROR),-Werror)
 
 DAEMON_PACKAGES := libsystemd libconfig jansson mpfr zlib libpng
-CTL_PACKAGES := libconfig jansson libpng mpfr
+CTL_PACKAGES := libconfig jansson zlib libpng mpfr
+
+ifneq ($(call have,libturbojpeg),)
+CTL_PACKAGES += libturbojpeg
+OWN_CPPFLAGS += -DHAVE_TURBOJPEG
+else
+NOTES += NO_TURBOJPEG
+endif
+NO_TURBOJPEG := libturbojpeg was not found, so shimmerctl writes no JPEG
 
 ifneq ($(call have,liblo),)
 DAEMON_PACKAGES += liblo

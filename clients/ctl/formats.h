@@ -10,6 +10,9 @@
 /* Pixels as RGB, or cells as one grey pixel each. */
 bool write_png(FILE *file, const struct grid *grid, json_t *reply);
 
+/* Pixels, at high quality and with colour at full resolution. Only with HAVE_TURBOJPEG. */
+bool write_jpeg(FILE *file, const struct grid *grid, json_t *reply);
+
 /* Pixels as (H, W, 4), and anything else as (H, W). */
 bool write_npy(FILE *file, const struct grid *grid, json_t *reply);
 

@@ -81,7 +81,7 @@ const struct command fractal_command = {
     "Fractal",
     "compute a fractal; with neither -o nor --show, draw it in the terminal",
     { "kind" },
-    .formats = FORMAT_PNG | FORMAT_NPY | FORMAT_KFR,
+    .formats = FORMAT_PNG | FORMAT_JPEG | FORMAT_NPY | FORMAT_KFR,
     .is_job = true,
     .prepare = prepare_fractal,
     .print = print_fractal,

@@ -17,8 +17,10 @@ static const struct {
     bool (*write)(FILE *file, const struct grid *grid, json_t *reply);
 } formats[] = {
     { FORMAT_PNG, ".png", write_png },
-    { FORMAT_NPY, ".npy", write_npy },
-    { FORMAT_KFR, ".kfr", write_kfr },
+#ifdef HAVE_TURBOJPEG
+    { FORMAT_JPEG, ".jpg", write_jpeg },
+#endif
+    { FORMAT_NPY, ".npy", write_npy },   { FORMAT_KFR, ".kfr", write_kfr },
     { FORMAT_RLE, ".rle", write_rle },
 };
 
@@ -38,9 +40,14 @@ const char *output_endings(unsigned allowed, const char *separator, char endings
 static enum format format_of(const char *name, unsigned allowed)
 {
     const char *ending = strrchr(name, '.');
+    if (ending && strcasecmp(ending, ".jpeg") == 0)
+        ending = ".jpg";
     for (size_t i = 0; ending && i < COUNT_OF(formats); i++)
         if (allowed & formats[i].format && strcasecmp(ending, formats[i].ending) == 0)
             return formats[i].format;
+    if (allowed & FORMAT_JPEG && ending && strcasecmp(ending, ".jpg") == 0)
+        cli_refuse(
+            "-o: this build has no libturbojpeg, so it writes no JPEG; end the name in .png");
     char endings[ENDINGS_SIZE];
     cli_refuse("-o: cannot tell the format of \"%s\"; end the name in %s", name,
                output_endings(allowed, " or ", endings));

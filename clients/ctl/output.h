@@ -7,7 +7,14 @@
 
 #include "clients/ctl/grid.h"
 
-enum format { FORMAT_NONE = 0, FORMAT_PNG = 1, FORMAT_NPY = 2, FORMAT_RLE = 4, FORMAT_KFR = 8 };
+enum format {
+    FORMAT_NONE = 0,
+    FORMAT_PNG = 1,
+    FORMAT_NPY = 2,
+    FORMAT_RLE = 4,
+    FORMAT_KFR = 8,
+    FORMAT_JPEG = 16,
+};
 
 struct output {
     enum format format;

@@ -76,7 +76,7 @@ const struct command snapshot_command = {
     "Snapshot",
     "save a stream's newest frame",
     { "stream" },
-    .formats = FORMAT_PNG | FORMAT_NPY,
+    .formats = FORMAT_PNG | FORMAT_JPEG | FORMAT_NPY,
     .needs_output = true,
     .print = print_snapshot,
 };

@@ -26,7 +26,7 @@ def test_every_program_has_the_common_flags(idle, program):
         ("shimmerctl status --verbose", "unknown option --verbose; see --help"),
         ("shimmerctl pause", "pause STREAM"),
         ("shimmerctl snapshot life", "-o FILE"),
-        ("shimmerctl snapshot life -o a.jpg", ".png or .npy"),
+        ("shimmerctl snapshot life -o a.gif", "end the name in .png or"),
         ("shimmerctl set life", "set STREAM KEY=VALUE..."),
         ("shimmerctl set life speed", "not KEY=VALUE"),
         ("shimmerctl pi --inline", "unknown option"),

@@ -1,19 +1,19 @@
 #include "daemon/fractal/location/location.h"
 
-#include "common/png_text.h"
+#include "common/file_param.h"
 #include "daemon/fractal/location/format.h"
 
 /* If a file has lines that are typical of several, the earliest is taken. */
 static const struct location_format *const formats[] = { &kfr_format, &toml_format, &xpf_format,
                                                          &par_format };
 
-static int read_png(const struct bytes *png, json_t **keys, struct error *err)
+static int read_picture(const struct bytes *picture, json_t **keys, struct error *err)
 {
-    FILE *file = fmemopen(png->data, png->size, "r");
+    FILE *file = fmemopen(picture->data, picture->size, "r");
     if (!file)
         return FAIL_MEMORY(err);
     struct bytes request = { 0 };
-    int r = png_text_read(file, PNG_REQUEST_KEYWORD, &request);
+    int r = file_param_read_request(file, &request);
     fclose(file);
     if (r == 0)
         *keys = json_loadb(request.data, request.size, 0, NULL);
@@ -46,7 +46,7 @@ static int detect_format(const char *file_param, const struct location_format **
     if (found == COUNT_OF(formats))
         return FAIL(err, -EINVAL,
                     "it holds no location; give a .kfr, a Fraktaler 3 .toml, a .par, an .xpf, or a "
-                    "PNG of Shimmer's");
+                    "picture of Shimmer's");
     *format = formats[found];
     return 0;
 }
@@ -72,8 +72,8 @@ int location_read(const char *file_param, json_t **keys, struct error *err)
     *keys = NULL;
     int r = file_param_unpack(&content, file_param, err);
     if (r == 0)
-        r = png_text_is_png(content.data, content.size) ? read_png(&content, keys, err)
-                                                        : read_text(file_param, keys, err);
+        r = file_param_is_picture(content.data, content.size) ? read_picture(&content, keys, err)
+                                                              : read_text(file_param, keys, err);
     bytes_finish(&content);
     if (r < 0) {
         json_decref(*keys);
