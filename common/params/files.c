@@ -1,13 +1,23 @@
 #include "common/params/files.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "common/socket.h"
 #include "common/text.h"
 
+/* Such as "#000,#fff 0.3", unlike a file called "#1.map". */
+static bool is_colour_list(const char *text)
+{
+    const char *dot = strrchr(text, '.');
+    return strchr(text, '#') && !strchr(text, '/') && !(dot && isalpha((unsigned char)dot[1]));
+}
+
 bool param_names_file(enum file_use use, const char *text)
 {
-    return use == FILE_ALWAYS ? *text != '\0' : use == FILE_OR_CHOICE && strpbrk(text, "./");
+    if (use == FILE_OR_CHOICE)
+        return strpbrk(text, "./") && !is_colour_list(text);
+    return use == FILE_ALWAYS && *text != '\0';
 }
 
 bool param_is_file_content(const char *text)

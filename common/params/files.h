@@ -4,7 +4,7 @@
 #include "common/params/params.h"
 
 /* Whether text that a person typed names a file. Where a choice would also do, the text names a
- * file if it has a '.' or a '/'. */
+ * file if it has a '.' or a '/', unless it is a list of colours whose positions have a '.'. */
 bool param_names_file(enum file_use use, const char *text);
 
 /* Whether text has the form in which a file's content travels: base64, or several lines. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/schema/palettes.h"
+
 const char *file_use_name(enum file_use use)
 {
     static const char *const names[] = { [FILE_ALWAYS] = "always", [FILE_OR_CHOICE] = "or_choice" };
@@ -37,9 +39,9 @@ const struct type_info corners_type_info = { "corners", "RE0,IM0,RE1,IM1", .kind
 const struct type_info points_type_info = { "file", "FILE", .file = FILE_ALWAYS };
 const struct type_info palette_type_info = {
     "palette",
-    "NAME|FILE",
+    "NAME|COLOURS|FILE",
     .file = FILE_OR_CHOICE,
-    CHOICES("ocean", "aurora", "ember", "dusk", "gold", "gray"),
+    .choices = (const char *const[]){ BUILT_IN_PALETTES(BUILT_IN_PALETTE_NAME) NULL },
 };
 const struct type_info colour_type_info = { "colour", "#RRGGBB", .kind = VALUE_STRING };
 const struct type_info pattern_type_info = { "file", "PATTERN", .file = FILE_ALWAYS };

@@ -49,7 +49,7 @@ enum {
     { PARAM(owner, values, choice), NULL, "what each pixel measures",                            \
       CHOICES("counts", "log", "smooth"),                                                        \
       .default_help = "smooth for a picture, counts for numbers" },                              \
-    { PARAM(owner, palette, palette), "gold", "the colours, by name or from a .map file" },      \
+    { PARAM(owner, palette, palette), "gold", "a palette's name or file, or a list of colours" }, \
     { PARAM(owner, samples, whole), "1", "the samples along each side of a pixel",               \
       1, FRACTAL_FIELD_SAMPLES_MAX },                                                            \
     { PARAM(owner, precision, choice), "auto", "the precision of the arithmetic",                \

@@ -3,74 +3,45 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/number.h"
-#include "common/params/lines.h"
-#include "common/socket.h"
-#include "common/text.h"
+#include "common/params/files.h"
+#include "common/schema/palettes.h"
+#include "daemon/render/formats/formats.h"
 
-static const struct palette palettes[] = {
-    { "ocean", false, 7, { 0x01040f, 0x041a3d, 0x073f73, 0x0b6fa4, 0x27a9c9, 0x8fe0e3, 0xf4fffb } },
-    { "aurora",
-      false,
-      7,
-      { 0x04050f, 0x1b1446, 0x233f84, 0x14809b, 0x1fbf9a, 0x96ee8f, 0xfaffdc } },
-    { "ember", false, 7, { 0x060208, 0x330a24, 0x7a1430, 0xc9391f, 0xf2821b, 0xfcc95a, 0xfffbe0 } },
-    { "dusk", false, 7, { 0x060720, 0x211a5c, 0x58288a, 0xa83a8e, 0xe9627a, 0xfcad7e, 0xfff4d6 } },
-    { "gold", false, 7, { 0x020617, 0x0c2150, 0x24508c, 0x7d8a94, 0xdba548, 0xf8d98a, 0xfffdf2 } },
-    { "gray", false, 7, { 0x000000, 0x2b2b2b, 0x555555, 0x808080, 0xaaaaaa, 0xd5d5d5, 0xffffff } },
-};
+static const struct built_in_palette built_ins[] = { BUILT_IN_PALETTES(BUILT_IN_PALETTE_ROW) };
 
-static const char *palette_name_at(UNUSED const void *context, size_t index)
+static const char *built_in_name_at(UNUSED const void *context, size_t index)
 {
-    return index < COUNT_OF(palettes) ? palettes[index].name : NULL;
+    return index < COUNT_OF(built_ins) ? built_ins[index].name : NULL;
 }
 
-/* "R G B", and then any remark. */
-static bool scan_colour(const char *line, uint32_t *colour)
+static int read_name(const char *text, struct palette *palette, struct error *err)
 {
-    *colour = 0;
-    for (int channel = 0; channel < 3; channel++) {
-        size_t digits = strspn(line, "0123456789");
-        unsigned long level = strtoul(line, NULL, 10);
-        if (digits == 0 || level > 255 || line[digits] == '.')
-            return false;
-        *colour = *colour << 8 | (uint32_t)level;
-        line += digits;
-        scan_mark(&line, ",");
-    }
-    return true;
-}
-
-static int read_map(struct lines *lines, struct palette *palette, struct error *err)
-{
-    *palette = (struct palette){ .name = "" };
-    for (const char *line; (line = lines_next(lines)); palette->count++) {
-        if (palette->count == PALETTE_STOPS_MAX)
-            return FAIL(err, -EINVAL, "a palette has at most %d colours", PALETTE_STOPS_MAX);
-        if (!scan_colour(line, &palette->stops[palette->count]))
-            return FAIL(err, -EINVAL, "line %d: \"%.40s\" is not R G B, each from 0 to 255",
-                        lines->number, line);
-    }
-    if (palette->count < 2)
-        return FAIL(err, -EINVAL, "a palette needs two lines of R G B or more");
+    int index = param_choose(text, built_in_name_at, NULL, err);
+    if (index < 0 && strchr(text, ',') && !strchr(text, '.'))
+        return FAIL(err, index, "start each colour with #, as in \"#0b1d51,#f2a900,#ffffff\"");
+    if (index < 0)
+        return file_param_explain(text, index, err);
+    palette->name = built_ins[index].name;
+    palette->is_spline = true;
+    palette->count = BUILT_IN_STOPS;
+    memcpy(palette->stops, built_ins[index].stops, sizeof built_ins[index].stops);
     return 0;
 }
 
 static int parse_palette(UNUSED const struct param *param, const char *text, void *field,
                          struct error *err)
 {
-    if (text_starts_with(text, BASE64_PREFIX) || strchr(text, '\n')) {
-        struct lines lines;
-        int r = lines_init(&lines, text, err);
-        if (r == 0)
-            r = read_map(&lines, field, err);
-        lines_finish(&lines);
+    struct palette *palette = field;
+    *palette = (struct palette){ .name = "", .cycle = 1 };
+    int r = param_is_file_content(text) ? palette_file_read(text, palette, err)
+            : colour_list_is(text)      ? colour_list_read(text, palette, err)
+                                        : read_name(text, palette, err);
+    if (r < 0)
         return r;
-    }
-    int index = param_choose(text, palette_name_at, NULL, err);
-    if (index < 0)
-        return file_param_explain(text, index, err);
-    *(struct palette *)field = palettes[index];
+    if (palette->count < 2)
+        return FAIL(err, -EINVAL, "a palette needs two colours or more");
+    palette->cyclic =
+        !palette->is_spline && palette->stops[0] == palette->stops[palette->count - 1];
     return 0;
 }
 
@@ -78,11 +49,28 @@ const struct param_type palette_type = { .parse = parse_palette, .info = &palett
 
 json_t *palette_describe(const struct palette *palette)
 {
-    char map[PALETTE_STOPS_MAX * sizeof "255 255 255\n"] = "";
-    for (size_t i = 0; i < palette->count; i++)
-        text_append(map, sizeof map, "%u %u %u\n", palette->stops[i] >> 16,
-                    palette->stops[i] >> 8 & 255, palette->stops[i] & 255);
-    return json_string(*palette->name ? palette->name : map);
+    if (palette_is_built_in(palette))
+        return json_string(palette->name);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    if (!file)
+        return NULL;
+    if (palette->is_spline)
+        map_write(palette, file);
+    else
+        colour_list_write(palette, file);
+    json_t *description = fclose(file) == 0 ? json_string(text) : NULL;
+    free(text);
+    return description;
+}
+
+void palette_as_released(struct palette *palette)
+{
+    static const uint32_t gold[BUILT_IN_STOPS] = { 0x020617, 0x0c2150, 0x24508c, 0x7d8a94,
+                                                   0xdba548, 0xf8d98a, 0xfffdf2 };
+    if (strcmp(palette->name, "gold") == 0)
+        memcpy(palette->stops, gold, sizeof gold);
 }
 
 /* One channel of a stop. Stops beyond either end are extrapolated linearly. */
@@ -93,9 +81,9 @@ static double channel_at(const struct palette *palette, int stop, int shift)
 }
 
 /* A Catmull-Rom spline: straight lines between the stops would show as bands. */
-static double level_at(const struct palette *palette, double place, int shift)
+static double spline_level(const struct palette *palette, double place, int shift)
 {
-    double along = CLAMP(place, 0, 1) * (double)(palette->count - 1);
+    double along = place * (double)(palette->count - 1);
     int stop = MIN((int)along, (int)palette->count - 2);
     double t = along - stop;
     double a = channel_at(palette, stop - 1, shift), b = channel_at(palette, stop, shift);
@@ -105,23 +93,40 @@ static double level_at(const struct palette *palette, double place, int shift)
     return CLAMP(level, 0, 255) / 255;
 }
 
+static struct levels blended_levels(const struct palette *palette, double place)
+{
+    double position = place * PALETTE_LENGTH;
+    size_t low = 0, high = palette->count - 1;
+    if (position < palette->positions[low])
+        return levels_of_pixel(palette->stops[low]);
+    if (position >= palette->positions[high])
+        return levels_of_pixel(palette->stops[high]);
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        if (palette->positions[middle] <= position)
+            low = middle;
+        else
+            high = middle;
+    }
+    double start = palette->positions[low], end = palette->positions[high];
+    return blend_oklab(levels_of_pixel(palette->stops[low]), levels_of_pixel(palette->stops[high]),
+                       (position - start) / (end - start));
+}
+
 struct levels palette_levels(const struct palette *palette, double place)
 {
-    return (struct levels){ level_at(palette, place, 16), level_at(palette, place, 8),
-                            level_at(palette, place, 0) };
+    place = CLAMP(place, 0, 1) / palette->cycle + palette->offset;
+    if (place > 1)
+        place = palette->cyclic ? place - floor(place) : fabs(remainder(place, 2));
+    if (!palette->is_spline)
+        return blended_levels(palette, place);
+    return (struct levels){ spline_level(palette, place, 16), spline_level(palette, place, 8),
+                            spline_level(palette, place, 0) };
 }
 
 uint32_t palette_colour(const struct palette *palette, double place)
 {
     return levels_pixel(palette_levels(palette, place));
-}
-
-void palette_as_released(struct palette *palette)
-{
-    for (size_t i = 0; i < COUNT_OF(palettes); i++) {
-        if (strcmp(palette->name, palettes[i].name) == 0)
-            *palette = palettes[i];
-    }
 }
 
 void palette_load(struct queue *queue, const struct palette *palette, struct colormap *colormap)
@@ -134,5 +139,7 @@ void palette_load(struct queue *queue, const struct palette *palette, struct col
 
 bool palette_equal(const struct palette *a, const struct palette *b)
 {
-    return a->count == b->count && memcmp(a->stops, b->stops, a->count * sizeof *a->stops) == 0;
+    return a->count == b->count && a->is_spline == b->is_spline && a->offset == b->offset &&
+           a->cycle == b->cycle && memcmp(a->stops, b->stops, a->count * sizeof *a->stops) == 0 &&
+           memcmp(a->positions, b->positions, a->count * sizeof *a->positions) == 0;
 }

@@ -25,6 +25,9 @@ Files are read by *shimmerctl*, from the working folder, and sent to the daemon.
 *touch* acts as a visitor's finger on a stream that has *touch = true*. It finds
 the daemon by its instance, not by *--socket*, and anyone who may watch may use it.
 
+*palettes* shows the built-in palettes, and needs no daemon. A palette may also be a
+list of colours such as '#0b1d51,#f2a900', or a .map, .gpl, .ggr, .ugr, .kfp or .cpt file.
+
 *doctor* checks the machine, with or without a daemon, and changes nothing. It gives
 the command that mends each fault, and exits with status 1 if there is any.
 

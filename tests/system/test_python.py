@@ -268,6 +268,9 @@ def test_python_values_are_sent_exactly(client):
     reply = client.fractal(center=(Decimal(digits), 1), **fields)
     assert reply["request"]["center"].startswith(digits[:32])
     assert np.array_equal(client.fractal(**reply["request"])["data"], reply["data"])
+    for colours in ("#000,#fff 0.3", ["#000", "#fff 0.3"]):
+        reply = client.fractal(size=(8, 8), palette=colours)
+        assert reply["request"]["palette"] == "#000000 0%,#ffffff 30%"
     reply = client.pi(radius=5000, show="ripple", for_=1)
     assert (reply["count"], reply["shown"]) == ("78539677", "ripple")
 

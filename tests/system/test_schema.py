@@ -350,7 +350,7 @@ def test_completion_without_a_daemon(idle):
         "fractal --size 3x3 j": "julia",
         "fractal --c-": "--c-scale",
         "fractal --flip=": "false true",
-        "fractal --palette g": "gold gray",
+        "fractal --palette g": "glacier gold gray",
         "life run --edges=": "dead torus",
         "pi --si": "",
         "set life ": "",

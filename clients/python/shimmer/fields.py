@@ -54,7 +54,11 @@ def _read_file(name: str, path: str | os.PathLike[str]) -> str:
 def _names_file(text: str, use: str | None) -> bool:
     if not text or text.startswith(BASE64_PREFIX) or "\n" in text:
         return False
-    return use == "always" or (use == "or_choice" and ("." in text or "/" in text))
+    if use != "or_choice":
+        return use == "always"
+    # A list of colours may have a "." in a position, as in "#000,#fff 0.3".
+    is_colour_list = "#" in text and not text.rpartition(".")[2][:1].isalpha()
+    return "/" in text or ("." in text and not is_colour_list)
 
 
 def _pack_points(name: str, points: Sequence[Any]) -> str:
