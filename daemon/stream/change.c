@@ -90,7 +90,10 @@ static int swap_renderers(struct stream_list *list, struct change *change, struc
     struct stream *stream = change->stream;
     struct renderer *new = change->renderer;
     ring_set_index(new->ring, stream->index);
-    frame_thread_commit(stream->thread, new, change->options.shown != NULL);
+    struct fade *fade = stream->renderer ? fade_create(list->env.queue, stream->renderer, new,
+                                                       change->options.account)
+                                         : NULL;
+    frame_thread_commit(stream->thread, new, change->options.shown != NULL, fade);
     /* A new ring is announced only now that it has a frame. */
     int r = new->owns_ring ? ring_announce(new->ring, err) : 0;
     if (!new->owns_ring && stream->renderer)

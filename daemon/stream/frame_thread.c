@@ -16,6 +16,7 @@ struct frame_thread {
     struct overlay *overlay;          /* or NULL */
     struct task *visible;             /* to post once the overlay is fully in view, or NULL */
     struct work_queue *visible_queue; /* where to post it */
+    struct fade *fade;                /* or NULL */
     struct texture *capture;          /* to draw the next frame by way of, or NULL */
 
     struct frame_clock clock;
@@ -27,6 +28,7 @@ struct frame_thread {
 
     struct touch_queue touches;
     bool has_visitor; /* atomic */
+    bool is_fading;   /* atomic */
 
     struct zoom_log zoom_log;
     uint32_t timings_ns[TIMINGS]; /* atomic; of the latest frames */
@@ -48,6 +50,15 @@ static void end_overlay(struct frame_thread *thread)
     if (thread->overlay)
         work_queue_post(thread->manager, &thread->overlay->destroy);
     thread->overlay = NULL;
+}
+
+/* Ends any fade that is under way. `fade` may be NULL. */
+static void replace_fade(struct frame_thread *thread, struct fade *fade)
+{
+    if (thread->fade)
+        work_queue_post(thread->manager, &thread->fade->destroy);
+    thread->fade = fade;
+    __atomic_store_n(&thread->is_fading, fade != NULL, __ATOMIC_RELEASE);
 }
 
 static struct frame_label draw_layers(struct frame_thread *thread, struct moment moment,
@@ -94,14 +105,20 @@ static void publish(struct frame_thread *thread, struct moment moment)
     }
     int64_t start_ns = monotonic_ns();
     struct frame frame = { thread->queue, renderer->target, ring_begin_frame(renderer->ring) };
-    struct frame first = thread->capture ? texture_frame(thread->queue, thread->capture,
-                                                         frame.picture.width, frame.picture.height)
-                                         : frame;
+    struct fade *fade = thread->fade && !fade_is_over(thread->fade) ? thread->fade : NULL;
+    struct texture *by_way_of = thread->capture ? thread->capture : fade ? fade->to : NULL;
+    struct frame first = by_way_of ? texture_frame(thread->queue, by_way_of, frame.picture.width,
+                                                   frame.picture.height)
+                                   : frame;
     struct frame_label label = draw_layers(thread, moment, &first);
-    if (thread->capture)
-        layers_draw(&(struct layer){ thread->capture, 1, 1 }, 1, &frame);
+    if (fade)
+        fade_draw(fade, by_way_of, &frame);
+    else if (by_way_of)
+        layers_draw(&(struct layer){ by_way_of, 1, 1 }, 1, &frame);
     queue_wait(thread->queue);
     end_frame(thread, label);
+    if (thread->fade && !fade)
+        replace_fade(thread, NULL);
 
     int64_t taken_ns = monotonic_ns() - start_ns;
     __atomic_store_n(&thread->timings_ns[thread->timing_count % TIMINGS],
@@ -176,8 +193,10 @@ static void publish_with_state(struct frame_thread *thread, bool closed)
 {
     discard_unwanted_touches(thread);
     thread->closed = closed;
-    if (closed)
+    if (closed) {
         end_overlay(thread);
+        replace_fade(thread, NULL);
+    }
     ring_set_state(thread->renderer->ring, state_of(thread));
     publish(thread, thread->latest);
 }
@@ -199,8 +218,8 @@ static void follow_opening_hours(struct frame_thread *thread)
 /* Time for which a stream stood still is neither counted as missed nor made up. */
 static void start_or_stop_clock(struct frame_thread *thread)
 {
-    bool moving =
-        scene_is_playing(thread) || (thread->overlay && overlay_is_moving(thread->overlay));
+    bool moving = scene_is_playing(thread) || thread->fade ||
+                  (thread->overlay && overlay_is_moving(thread->overlay));
     if (moving && !thread->moving)
         frame_clock_start(&thread->clock, thread->clock.millifps, instant_now());
     thread->moving = moving;
@@ -246,6 +265,7 @@ struct request {
     bool flag;
     struct renderer *renderer;
     const struct input *input;
+    struct fade *fade;
     struct overlay *overlay;
     struct work_queue *queue;
     struct task *task;
@@ -268,6 +288,12 @@ static void commit(void *argument)
     if (request->flag || !same_scene ||
         !size_equal(stream_config_size(old->config), stream_config_size(new->config)))
         end_overlay(thread);
+    if (request->fade) {
+        struct picture last_frame = ring_newest_picture(new->ring);
+        fade_start(request->fade, thread->queue, &last_frame);
+    }
+    if (request->fade || (old && !fade_survives(old, new)))
+        replace_fade(thread, request->fade);
     if (old)
         scene_instance_adopt(&new->scene, &old->scene);
     thread->renderer = new;
@@ -285,9 +311,10 @@ static void commit(void *argument)
     publish_with_state(thread, !hours_include(&new->config->hours, time(NULL)));
 }
 
-void frame_thread_commit(struct frame_thread *thread, struct renderer *renderer, bool ends_overlay)
+void frame_thread_commit(struct frame_thread *thread, struct renderer *renderer, bool ends_overlay,
+                         struct fade *fade)
 {
-    call(commit, &(struct request){ thread, ends_overlay, .renderer = renderer });
+    call(commit, &(struct request){ thread, ends_overlay, .renderer = renderer, .fade = fade });
 }
 
 static void set_paused(void *argument)
@@ -298,6 +325,10 @@ static void set_paused(void *argument)
     if (thread->paused)
         touch_queue_discard(&thread->touches);
     thread->paused = request->flag;
+    if (thread->paused && thread->fade) {
+        replace_fade(thread, NULL);
+        publish(thread, thread->latest);
+    }
     if (thread->renderer)
         ring_set_state(thread->renderer->ring, state_of(thread));
 }
@@ -401,6 +432,7 @@ void frame_thread_stop(struct frame_thread *thread)
 {
     worker_stop(&thread->worker);
     end_overlay(thread);
+    replace_fade(thread, NULL);
 }
 
 void frame_thread_destroy(struct frame_thread *thread)
@@ -422,6 +454,11 @@ void frame_thread_wake(struct frame_thread *thread)
 bool frame_thread_has_visitor(const struct frame_thread *thread)
 {
     return __atomic_load_n(&thread->has_visitor, __ATOMIC_RELAXED);
+}
+
+bool frame_thread_is_fading(const struct frame_thread *thread)
+{
+    return __atomic_load_n(&thread->is_fading, __ATOMIC_ACQUIRE);
 }
 
 const struct zoom_log *frame_thread_zoom_log(const struct frame_thread *thread)

@@ -4,13 +4,14 @@
 #pragma once
 
 #include "daemon/input/touch_queue.h"
+#include "daemon/stream/fade.h"
 #include "daemon/stream/overlay.h"
 #include "daemon/stream/zoom_log.h"
 
 struct frame_thread;
 
-/* The thread draws nothing until it is given a renderer. Overlays that have ended are posted to
- * `manager`. */
+/* The thread draws nothing until it is given a renderer. Overlays and fades that have ended are
+ * posted to `manager`. */
 int frame_thread_create(struct backend *backend, const char *name, struct work_queue *manager,
                         struct frame_thread **out, struct error *err);
 
@@ -24,9 +25,11 @@ void frame_thread_destroy(struct frame_thread *thread);
 
 /* Lets the renderer's scene adopt the running one, and publishes its first frame. The thread has
  * then finished with the previous renderer. An overlay ends if `ends_overlay`, or if the scene or
- * the size changes. */
-void frame_thread_commit(struct frame_thread *thread, struct renderer *renderer, bool ends_overlay);
+ * the size changes. Takes ownership of `fade`, which may be NULL. */
+void frame_thread_commit(struct frame_thread *thread, struct renderer *renderer, bool ends_overlay,
+                         struct fade *fade);
 
+/* Pausing completes a fade. */
 void frame_thread_pause(struct frame_thread *thread, bool paused);
 void frame_thread_input(struct frame_thread *thread, const struct input *input);
 
@@ -39,7 +42,8 @@ void frame_thread_show(struct frame_thread *thread, struct overlay *overlay,
                        struct work_queue *queue, struct task *visible);
 
 /* Publishes a frame by way of `texture`, which keeps a copy, and gives that frame's slot and zoom.
- * Returns false if the stream is outside its opening hours. */
+ * During a fade, the copy has the new colours alone. Returns false if the stream is outside its
+ * opening hours. */
 bool frame_thread_capture(struct frame_thread *thread, struct texture *texture,
                           struct shimmer_slot *slot, struct zoom_entry *zoom);
 
@@ -52,6 +56,9 @@ void frame_thread_wake(struct frame_thread *thread);
 
 /* Whether the latest frame had `touches.playing` set. */
 bool frame_thread_has_visitor(const struct frame_thread *thread);
+
+/* Whether the latest frame may still have some of the colours from before a change. */
+bool frame_thread_is_fading(const struct frame_thread *thread);
 
 const struct zoom_log *frame_thread_zoom_log(const struct frame_thread *thread);
 

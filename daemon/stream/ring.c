@@ -197,6 +197,13 @@ struct picture ring_begin_frame(struct ring *ring)
     return (struct picture){ slot_pixels(ring, frame), (int)header->width, (int)header->height };
 }
 
+struct picture ring_newest_picture(const struct ring *ring)
+{
+    const struct shimmer_ring *header = ring->header;
+    return (struct picture){ slot_pixels(ring, header->frames), (int)header->width,
+                             (int)header->height };
+}
+
 void ring_end_frame(struct ring *ring, const char *scene, double step)
 {
     struct shimmer_ring *header = ring->header;

@@ -41,6 +41,9 @@ void ring_destroy(struct ring *ring);
 struct picture ring_begin_frame(struct ring *ring);
 void ring_end_frame(struct ring *ring, const char *scene, double step);
 
+/* For the thread that draws: the pixels of the last frame that it published. */
+struct picture ring_newest_picture(const struct ring *ring);
+
 /* Tells readers that the writer is alive, when it has no new frame. */
 void ring_beat(struct ring *ring);
 void ring_set_state(struct ring *ring, enum shimmer_state state);

@@ -80,7 +80,7 @@ static int capture_frame(struct stream_command *command, struct stream *stream,
     struct outcome *outcome = &command->outcome;
     struct queue *queue = command->list->env.queue;
     int r = reservation_resize(&outcome->memory, 2 * result_buffer_bytes(buffer),
-                               "a snapshot of so fast a stream", &outcome->err);
+                               "a snapshot of a fast or fading stream", &outcome->err);
     if (r < 0)
         return r;
     struct texture *texture = texture_create(queue, buffer->width, buffer->height);
@@ -106,8 +106,9 @@ int command_snapshot(struct stream_command *command, struct stream *stream)
     struct shimmer_slot slot;
     struct zoom_entry zoom;
     int r = allocate_result(command, &buffer, "the snapshot");
-    bool whole = false;
-    for (int i = 0; r == 0 && !whole && i < COPY_TRIES; i++)
+    /* A snapshot shows the colours that the stream has been given, even while it fades to them. */
+    bool whole = false, fading = frame_thread_is_fading(stream->thread);
+    for (int i = 0; r == 0 && !whole && !fading && i < COPY_TRIES; i++)
         whole = copy_newest_frame(stream, &buffer, &slot, &zoom);
     if (r == 0 && !whole)
         r = capture_frame(command, stream, &buffer, &slot, &zoom);

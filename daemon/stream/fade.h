@@ -1,0 +1,31 @@
+/* The fade that follows a change of a stream's colours. The last frame in the old colours is kept,
+ * and dissolves into the running scene, so no scene has to know of it. It goes by the clock. */
+#pragma once
+
+#include "daemon/base/work_queue.h"
+#include "daemon/stream/renderer.h"
+
+struct fade {
+    struct texture *from; /* the last frame before the change */
+    struct texture *to;   /* where the scene draws meanwhile */
+    struct reservation memory;
+    struct task destroy; /* for the frame thread to post to the manager when it is done with it */
+    int64_t start_ns;
+};
+
+/* Whether a fade can go on from one renderer to the next. It cannot with another scene or size, at
+ * few frames a second, or in the palette "gray", whose levels programs read as numbers. */
+bool fade_survives(const struct renderer *old, const struct renderer *new);
+
+/* On the manager's thread. Returns NULL unless the stream is running, its colours change, and a
+ * fade would survive the change. It also does if memory is short, so that the change is a cut. */
+struct fade *fade_create(struct queue *queue, const struct renderer *old,
+                         const struct renderer *new, struct account account);
+
+/* The rest is for the frame thread. */
+
+void fade_start(struct fade *fade, struct queue *queue, const struct picture *last_frame);
+bool fade_is_over(const struct fade *fade);
+
+/* Draws `scene` over the kept frame. */
+void fade_draw(const struct fade *fade, const struct texture *scene, const struct frame *frame);
