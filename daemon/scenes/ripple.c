@@ -9,9 +9,11 @@
 #define TICKS_A_SECOND 60
 #define LINES_AT_SCALE_1 432.0 /* so that a frame of any size is about seven rings high */
 #define CONTRAST 24.0          /* how much a colour palette lifts the faint outer rings */
+#define USUAL_HEIGHT 0.8       /* of one source's rings, if they keep their height */
 
 struct ripple_settings {
     struct palette palette;
+    uint32_t background;
     double scale, speed, light;
     struct sources sources;
 };
@@ -30,6 +32,8 @@ struct ripple_state {
 
 static const struct param params[] = {
     { PARAM(struct ripple_settings, palette, palette), "ocean", "the colours" },
+    CALM_BACKGROUND_PARAM(struct ripple_settings),
+    PALETTE_PLACEMENT_PARAMS(struct ripple_settings),
     LIGHT_PARAM(struct ripple_settings),
     { PARAM(struct ripple_settings, scale, real), NULL, "how far apart the rings are", 0.05, 1000,
       .default_help = "the shorter side / 432" },
@@ -80,7 +84,13 @@ static int ripple_create(void *context, const void *values, const struct scene_e
     if (!state->colormap ||
         (env->touch && !touch_waves_init(&state->waves, env->queue, state->size)))
         return FAIL_MEMORY(err);
-    height_colours_load(env->queue, &settings->palette, CONTRAST, state->colormap);
+    struct height_colours colours = { &settings->palette, settings->background, CONTRAST,
+                                      USUAL_HEIGHT / sqrt(MAX(settings->sources.count, 1)) };
+    state->ripple.keeps_height = water_is_clear(&settings->palette, settings->background);
+    if (settings->light > 0)
+        height_colours_load(env->queue, &colours, state->colormap);
+    else
+        height_colours_load_fine(env->queue, &colours, state->colormap);
 
     state->lighting = lighting_for(&settings->palette, settings->light, state->size);
     state->ripple.lighting = &state->lighting;

@@ -4,9 +4,11 @@
 
 #include "daemon/render/palette.h"
 #include "daemon/scenes/scene.h"
+#include "gpu/kernels/fine_colour.h"
 
 struct still_settings {
     struct palette palette;
+    uint32_t background;
 };
 
 /* A job's picture is kept, so that it can be fitted afresh to each new frame size. It is first
@@ -23,22 +25,40 @@ struct still_state {
 static const struct param params[] = {
     { PARAM(struct still_settings, palette, palette), "dusk",
       "the colours of the backdrop, until a picture is shown" },
+    { PARAM(struct still_settings, background, colour), NULL,
+      "the colour of the backdrop away from its glow", .default_help = "the palette's first" },
+    PALETTE_PLACEMENT_PARAMS(struct still_settings),
     { 0 },
 };
 
-static void paint_backdrop(const struct picture *picture, const struct palette *palette)
+/* `distance` is from the middle of the glow, and up to 1. A built-in palette glows softly, short of
+ * its white end. One of the owner's is shown whole. */
+static struct levels backdrop_at(const struct still_settings *settings, double distance)
 {
-    enum { SHADES = 1024 };
+    const struct palette *palette = &settings->palette;
+    double reach = 1 - distance / 0.72;
+    struct levels glow =
+        palette_levels(palette, palette_is_built_in(palette) ? 0.04 + 0.72 * pow(1 - distance, 3)
+                                                             : 1.4 * reach * eased(2 * reach));
+    if (!settings->background)
+        return glow;
+    return blend_oklab(levels_of_pixel(settings->background), glow, eased(2.5 * reach));
+}
+
+static void paint_backdrop(const struct picture *picture, const struct still_settings *settings)
+{
+    enum { SHADES = 4096 };
     uint32_t colours[SHADES];
     for (int i = 0; i < SHADES; i++)
-        colours[i] = palette_colour(palette, 0.04 + 0.72 * pow(1 - (double)i / SHADES, 3));
+        colours[i] = levels_fine_colour(backdrop_at(settings, (double)i / SHADES));
 
     uint32_t *pixel = picture->pixels;
     for (int y = 0; y < picture->height; y++) {
         for (int x = 0; x < picture->width; x++) {
             double across = (x + 0.5) / picture->width - 0.5,
                    up = 1.1 - (double)y / picture->height;
-            *pixel++ = colours[(int)(sqrt(across * across * 0.6 + up * up) / 1.2 * SHADES)];
+            int shade = (int)(sqrt(across * across * 0.6 + up * up) / 1.2 * SHADES);
+            *pixel++ = fine_colour_pixel(colours[shade], x, y);
         }
     }
 }
@@ -96,7 +116,7 @@ static int still_create(void *context, const void *values, const struct scene_en
         if (source.pixels)
             picture_fit(&fitted, source.pixels, source.width, source.height);
         else
-            paint_backdrop(&fitted, &((const struct still_settings *)values)->palette);
+            paint_backdrop(&fitted, values);
         texture_write(env->queue, state->texture, &fitted);
     }
     free(fitted.pixels);

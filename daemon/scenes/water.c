@@ -7,11 +7,13 @@
 #include "daemon/water/floor.h"
 
 #define CELLS_MAX 16e6
+#define USUAL_HEIGHT 0.6 /* of a crest, in a tank whose contrast is 1 */
 
 enum edges { EDGES_ABSORB, EDGES_REFLECT };
 
 struct water_settings {
     struct palette palette;
+    uint32_t background;
     const struct tank *tank;
     struct sources sources;
     struct image walls;
@@ -35,6 +37,8 @@ struct water_state {
 static const struct param params[] = {
     { PARAM(struct water_settings, tank, tank), "pool", "the preset" },
     { PARAM(struct water_settings, palette, palette), "ocean", "the colours" },
+    CALM_BACKGROUND_PARAM(struct water_settings),
+    PALETTE_PLACEMENT_PARAMS(struct water_settings),
     LIGHT_PARAM(struct water_settings),
     { PARAM(struct water_settings, sources, sources), NULL,
       "where steady waves start, as fractions of the frame", 0, 1, .default_help = "the tank's" },
@@ -159,17 +163,24 @@ static bool create_picture(struct water_state *state, struct queue *queue,
     state->pass = (struct water_pass){
         .lighting = lighting_for(palette, settings->light, state->size),
         .colormap = colormap_address(state->colormap),
-        .tint = light_lerp(white, light_of_colour(palette_colour(palette, 0.66)), 0.38F),
-        .haze = light_scaled(light_of_colour(palette_colour(palette, 0.5)), 0.12F),
+        .tint = light_scaled(white, 0.85F),
         .refraction = (float)(0.4 * deflection_of(settings) * state->size.height),
         .width = state->size.width,
     };
+    if (!water_is_clear(palette, settings->background)) {
+        state->pass.tint = light_lerp(white, light_of_colour(palette_colour(palette, 0.66)), 0.38F);
+        state->pass.haze = light_scaled(light_of_colour(palette_colour(palette, 0.5)), 0.12F);
+    }
     /* The colormap holds the plain palette until the tiles have been painted from it. */
     palette_load(queue, palette, state->colormap);
-    if (!floor_paint(&settings->floor, queue, state->colormap, state->size, &state->floor,
+    struct tile_colours tiles = { state->colormap, !palette_is_built_in(palette),
+                                  settings->background };
+    if (!floor_paint(&settings->floor, queue, &tiles, state->size, &state->floor,
                      &state->pass.floor))
         return false;
-    height_colours_load(queue, palette, settings->tank->contrast, state->colormap);
+    struct height_colours colours = { palette, settings->background, settings->tank->contrast,
+                                      USUAL_HEIGHT / sqrt(settings->tank->contrast) };
+    height_colours_load(queue, &colours, state->colormap);
     return paint_walls(state, queue, walls) &&
            surface_init(&state->surface, queue, &walls->layout) &&
            caustics_init(&state->caustics, queue, walls, state->size, deflection_of(settings));

@@ -10,20 +10,47 @@ double default_light(const struct palette *palette)
     return is_gray(palette) ? 0 : 1;
 }
 
-static uint32_t colour_of_height(const struct palette *palette, double contrast, double height)
+bool water_is_clear(const struct palette *palette, uint32_t background)
 {
-    if (is_gray(palette))
-        return OPAQUE_BLACK | (uint32_t)(128 + 127 * height) * 0x010101;
-    return palette_colour(palette, 0.42 + 0.58 * asinh(contrast * height) / asinh(contrast));
+    return background || !palette_is_built_in(palette);
 }
 
-void height_colours_load(struct queue *queue, const struct palette *palette, double contrast,
+static struct levels levels_of_height(const struct height_colours *colours, double height)
+{
+    const struct palette *palette = colours->palette;
+    if (!water_is_clear(palette, colours->background)) {
+        if (is_gray(palette) && palette->offset == 0 && palette->cycle == 1)
+            return levels_of_pixel((uint32_t)(128 + 127 * height) * 0x010101);
+        double contrast = colours->contrast;
+        return palette_levels(palette, 0.42 + 0.58 * asinh(contrast * height) / asinh(contrast));
+    }
+    /* A wave lingers at its crest and its trough, so the middle colours get more of its height. */
+    double swing = CLAMP(height / colours->usual_height, -1, 1);
+    if (!colours->background)
+        return palette_levels(palette, 0.5 + swing * (0.22 + 0.33 * swing * swing));
+    return blend_oklab(levels_of_pixel(colours->background),
+                       palette_levels(palette, 1.4 * swing - 0.35), eased(4 * swing - 0.1));
+}
+
+static void load(struct queue *queue, const struct height_colours *colours,
+                 uint32_t (*entry_of)(struct levels), struct colormap *colormap)
+{
+    uint32_t entries[COLORMAP_SIZE];
+    for (int i = 0; i < COLORMAP_SIZE; i++)
+        entries[i] = entry_of(levels_of_height(colours, 2.0 * i / (COLORMAP_SIZE - 1) - 1));
+    colormap_fill(queue, colormap, entries);
+}
+
+void height_colours_load(struct queue *queue, const struct height_colours *colours,
                          struct colormap *colormap)
 {
-    uint32_t colours[COLORMAP_SIZE];
-    for (int i = 0; i < COLORMAP_SIZE; i++)
-        colours[i] = colour_of_height(palette, contrast, 2.0 * i / (COLORMAP_SIZE - 1) - 1);
-    colormap_fill(queue, colormap, colours);
+    load(queue, colours, levels_pixel, colormap);
+}
+
+void height_colours_load_fine(struct queue *queue, const struct height_colours *colours,
+                              struct colormap *colormap)
+{
+    load(queue, colours, levels_fine_colour, colormap);
 }
 
 struct lighting lighting_for(const struct palette *palette, double light, struct size frame)

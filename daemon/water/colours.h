@@ -11,11 +11,36 @@
             .default_help = "1, or 0 with the palette \"gray\""                   \
     }
 
+/* The row of the key `background`, for a structure that has a pixel of that name. */
+#define CALM_BACKGROUND_PARAM(owner)                                        \
+    {                                                                       \
+        PARAM(owner, background, colour), NULL, "the colour of calm water", \
+            .default_help = "the middle of the palette"                     \
+    }
+
 double default_light(const struct palette *palette);
 
-/* Fills a colormap for heights from -1 to 1. "gray" gives 128 + 127 * height. In other palettes,
- * heights below about 1 / `contrast` get more than their share of the colours. */
-void height_colours_load(struct queue *queue, const struct palette *palette, double contrast,
+/* How the water's height, from -1 to 1, picks a colour.
+ *
+ * "gray" gives 128 + 127 * height. The other built-in palettes are shades of one material, whose
+ * ends are kept for the highest waves. A palette of the owner's is shown whole by every usual wave.
+ * With a background, calm water and troughs have that colour, and crests run through the palette.
+ */
+struct height_colours {
+    const struct palette *palette;
+    uint32_t background; /* or 0 */
+    double contrast;     /* heights below about 1 / contrast get more than their share of shades */
+    double usual_height; /* of a crest */
+};
+
+void height_colours_load(struct queue *queue, const struct height_colours *colours,
                          struct colormap *colormap);
+
+/* Likewise, but the entries are not opaque pixels: see gpu/kernels/fine_colour.h. */
+void height_colours_load_fine(struct queue *queue, const struct height_colours *colours,
+                              struct colormap *colormap);
+
+/* Whether the water itself is clear, so that it does not change the colours that were given. */
+bool water_is_clear(const struct palette *palette, uint32_t background);
 
 struct lighting lighting_for(const struct palette *palette, double light, struct size frame);

@@ -8,8 +8,9 @@
 enum { ROWS_MAX = 2160 };
 
 #define TILES_A_HEIGHT 17.0
-#define PICTURE_SOFTNESS 1.5 /* texels averaged each way, against aliasing where waves shrink it \
-                              */
+#define PICTURE_SOFTNESS                                                    \
+    1.5 /* texels averaged each way, against aliasing where waves shrink it \
+         */
 
 static const struct type_info floor_type_info = {
     "image",
@@ -86,7 +87,7 @@ static bool paint_picture(const struct image *picture, struct queue *queue, stru
     return true;
 }
 
-bool floor_paint(const struct floor *floor, struct queue *queue, const struct colormap *palette,
+bool floor_paint(const struct floor *floor, struct queue *queue, const struct tile_colours *tiles,
                  struct size frame, struct buffer **buffer, struct floor_image *image)
 {
     if (floor->kind == FLOOR_PLAIN)
@@ -100,11 +101,14 @@ bool floor_paint(const struct floor *floor, struct queue *queue, const struct co
         return paint_picture(&floor->picture, queue, *buffer, image);
 
     struct tiles_pass pass = {
-        .colormap = colormap_address(palette),
+        .colormap = colormap_address(tiles->palette),
         .pixels = buffer_address(*buffer),
         .width = image->width,
         .per_pixel = (float)(TILES_A_HEIGHT / image->height),
         .left = 0.4F,
+        .per_column =
+            tiles->is_gradient ? (float)(image->height / TILES_A_HEIGHT / image->width) : 0,
+        .grout = tiles->grout,
     };
     KERNEL_RUN(tiles, queue, &pass, image->width, image->height);
     return true;

@@ -1,13 +1,15 @@
 /* The ripple: height = cos(d/10 - t/7) / (d/10 + 1), averaged over the sources. */
 #pragma once
 
+#include "gpu/kernels/fine_colour.h"
 #include "gpu/kernels/lighting.h"
 
 struct ripple_pass {
-    const uint32_t *colormap;
-    float per_pixel;     /* d/10 for a distance of one pixel */
-    float phase_turns;   /* t/7, in whole turns */
-    float colormap_gain; /* colormap entries for each unit of summed height */
+    const uint32_t *colormap; /* of fine colours */
+    float per_pixel;          /* d/10 for a distance of one pixel */
+    float falloff;            /* a factor on d/10 in the divisor */
+    float phase_turns;        /* t/7, in whole turns */
+    float colormap_gain;      /* colormap entries for each unit of summed height */
     int source_count;
     float source_x[RIPPLE_SOURCES_MAX], source_y[RIPPLE_SOURCES_MAX];
 
@@ -23,7 +25,7 @@ PORTABLE float ripple_height(const struct ripple_pass *pass, int source, int x, 
 {
     float dx = (float)x - pass->source_x[source], dy = (float)y - pass->source_y[source];
     float reach = sqrtf(dx * dx + dy * dy) * pass->per_pixel;
-    return cos_turns(reach * (float)(0.5 / M_PI) - pass->phase_turns) / (reach + 1);
+    return cos_turns(reach * (float)(0.5 / M_PI) - pass->phase_turns) / (pass->falloff * reach + 1);
 }
 
 /* A sum over the sources, and over the touched waves. */
@@ -42,7 +44,7 @@ PORTABLE struct ripple_point ripple_add_source(const struct ripple_pass *pass,
     float cosine = cos_turns(turns);
 
     /* One division serves for three. The last rounds off the point in the middle. */
-    float fall = reach + 1, lit_fall = 0.03F * reach + 1, radius = reach + 0.5F;
+    float fall = pass->falloff * reach + 1, lit_fall = 0.03F * reach + 1, radius = reach + 0.5F;
     float inverse = 1 / (fall * lit_fall * radius);
     float steepness = pass->steepness * inverse * fall;
     float slope = -sin_turns(turns) * steepness;
@@ -84,7 +86,7 @@ PORTABLE uint32_t ripple_pixel(const struct ripple_pass *pass, int x, int y)
     if (pass->lighting.strength == 0) {
         for (int source = 0; source < pass->source_count; source++)
             point.surface.height += ripple_height(pass, source, x, y);
-        return ripple_flat(pass, point.surface.height);
+        return fine_colour_pixel(ripple_flat(pass, point.surface.height), x, y);
     }
     for (int source = 0; source < pass->source_count; source++)
         point = ripple_add_source(pass, point, source, x, y);

@@ -1,5 +1,6 @@
-/* The floor of a swimming pool: a glass mosaic in the middle colours of a colormap. Its edges are
- * soft, so that it does not alias where the water's surface shrinks it. */
+/* The floor of a swimming pool: a glass mosaic in the middle colours of a colormap, or in all of
+ * them from left to right. Its edges are soft, so that it does not alias where the water's surface
+ * shrinks it. */
 #pragma once
 
 #include "gpu/kernels/lighting.h"
@@ -8,8 +9,10 @@ struct tiles_pass {
     const uint32_t *colormap;
     uint32_t *pixels;
     int width;
-    float per_pixel; /* a pixel's side, as a fraction of a tile's */
-    float left;      /* the tiles to the left of the picture */
+    float per_pixel;  /* a pixel's side, as a fraction of a tile's */
+    float left;       /* the tiles to the left of the picture */
+    float per_column; /* how far each column of tiles moves along the colormap; or 0 */
+    uint32_t grout;   /* or 0, to take it from the colormap */
 };
 
 /* A random number from 0 to 1 for each pair of integers. */
@@ -51,12 +54,21 @@ PORTABLE void tiles_cell(const struct tiles_pass *pass, int x, int y)
         0.045F * tiles_noise(3 * u + offset, 3 * v) + 0.025F * tiles_noise(9 * u, 7 * v + offset);
     float place = 0.68F - 0.13F * choice * choice * choice + 0.035F * (offset / 64 - 0.5F) +
                   0.05F * tiles_noise(0.17F * u, 0.17F * v) + mottling;
+    float grout_place = 0.8F, shade = 1;
+    if (pass->per_column > 0) {
+        grout_place = 1.3F * pass->per_column * u - 0.15F;
+        place = 1.3F * pass->per_column * ((float)column + 0.5F) - 0.15F + 0.3F * (choice - 0.5F) +
+                0.25F * tiles_noise(0.17F * (float)column, 0.17F * (float)row);
+        shade = MIN(0.85F + 0.15F * offset / 64 + 4 * mottling, 1.0F);
+    }
     struct light tile = light_of_colour(colormap_at(pass->colormap, (int)(place * COLORMAP_SIZE)));
-    tile = light_scaled(tile, 0.78F + 0.22F * smoothstep(inside / corner));
-    struct light grout = light_of_colour(colormap_at(pass->colormap, COLORMAP_SIZE * 4 / 5));
+    tile = light_scaled(tile, shade * (0.78F + 0.22F * smoothstep(inside / corner)));
+    struct light grout =
+        light_of_colour(colormap_at(pass->colormap, (int)(grout_place * COLORMAP_SIZE)));
+    grout = pass->grout ? light_of_colour(pass->grout)
+                        : light_scaled(grout, pass->per_column > 0 ? 0.4F : 0.74F);
 
     float softness = MAX(0.035F, 1.5F * pass->per_pixel);
-    struct light light =
-        light_lerp(light_scaled(grout, 0.74F), tile, smoothstep(0.5F + inside / softness));
+    struct light light = light_lerp(grout, tile, smoothstep(0.5F + inside / softness));
     pass->pixels[y * pass->width + x] = colour_of_light(light, x, y);
 }

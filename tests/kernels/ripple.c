@@ -15,16 +15,28 @@ static void compare(const struct ripple *ripple, const struct picture *picture)
         for (int x = 0; x < picture->width; x++, pixel++) {
             double height = reference_ripple(ripple, picture->width, picture->height, x, y);
             double expected = (height + 1) / 2 * (COLORMAP_SIZE - 1);
-            EXPECT(fabs(*pixel - expected) <= 2, "%dx%d, step %g, at %d,%d: entry %u, not %.1f",
-                   picture->width, picture->height, ripple->step, x, y, *pixel, expected);
+            uint32_t entry = *pixel ^ OPAQUE_BLACK;
+            EXPECT(fabs(entry - expected) <= 2, "%dx%d, step %g, at %d,%d: entry %u, not %.1f",
+                   picture->width, picture->height, ripple->step, x, y, entry, expected);
         }
     }
+}
+
+/* The colormap's entries are their own indices, as opaque pixels, which are not dithered. */
+static struct fixture opaque_fixture(struct queue *queue, int width, int height)
+{
+    struct fixture fixture = fixture_create(queue, width, height);
+    uint32_t entries[COLORMAP_SIZE];
+    for (uint32_t i = 0; i < COLORMAP_SIZE; i++)
+        entries[i] = OPAQUE_BLACK | i;
+    colormap_fill(queue, fixture.colormap, entries);
+    return fixture;
 }
 
 static void draw_and_compare(struct queue *queue, const struct ripple *ripple, int width,
                              int height)
 {
-    struct fixture fixture = fixture_create(queue, width, height);
+    struct fixture fixture = opaque_fixture(queue, width, height);
     ripple_draw(ripple, fixture.colormap, &fixture.frame);
     queue_wait(queue);
     compare(ripple, &fixture.frame.picture);
@@ -85,7 +97,7 @@ static struct target *unmapped_target(struct queue *queue, const struct picture 
 
 static void staged_copy(struct queue *queue)
 {
-    struct fixture fixture = fixture_create(queue, 1501, 803);
+    struct fixture fixture = opaque_fixture(queue, 1501, 803);
     struct frame frame = fixture.frame;
     frame.target = unmapped_target(queue, &frame.picture);
     EXPECT(target_is_staged(frame.target), "the target is not staged");

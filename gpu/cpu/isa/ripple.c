@@ -49,8 +49,11 @@ static void draw_run(const struct ripple_pass *restrict pass, struct lit_run *re
 #pragma omp simd
     for (int i = 0; i < length; i++)
         pixels[i] = ripple_flat(pass, run->height[i]);
-    if (!is_lit)
+    if (!is_lit) {
+        for (int i = 0; i < length; i++)
+            pixels[i] = fine_colour_pixel(pixels[i], run->left + i, run->y);
         return;
+    }
 
     ISA_NAME(lit_run_set_flat)(run, pixels);
     for (int i = 0; i < length; i++)
