@@ -88,7 +88,7 @@ struct target *target_create(struct queue *queue, void *memory, size_t bytes, si
 void target_destroy(struct target *target);
 bool target_is_staged(const struct target *target);
 
-/* Where to draw, and the queue that does the drawing. */
+/* Where to draw, and the queue that does the drawing. A frame with only a queue takes no pixels. */
 struct frame {
     struct queue *queue;
     struct target *target;
@@ -164,7 +164,7 @@ void reproject_draw(const struct cropped_layer *layers, int count, double peak,
 
 /* The ripple */
 
-enum { RIPPLE_SOURCES_MAX = 16 };
+enum { RIPPLE_SOURCES_MAX = 16, RIPPLE_STEPS_A_RADIAN = 7 };
 
 struct ripple {
     double step;

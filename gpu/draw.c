@@ -9,9 +9,9 @@ void ripple_draw(const struct ripple *ripple, const struct colormap *colormap,
     struct ripple_pass pass = {
         .colormap = colormap_address(colormap),
         .per_pixel = (float)(1 / (10 * ripple->scale)),
-        /* The phase is reduced in double precision: a float would stutter within days. */
         .falloff = ripple->keeps_height ? 0.01F : 1,
-        .phase_turns = (float)(fmod(ripple->step / 7, 2 * M_PI) / (2 * M_PI)),
+        /* The phase is reduced in double precision: a float would stutter within days. */
+        .phase_turns = (float)(fmod(ripple->step / RIPPLE_STEPS_A_RADIAN, 2 * M_PI) / (2 * M_PI)),
         .colormap_gain = (float)(COLORMAP_SIZE - 1) / 2 / (float)ripple->source_count,
         .source_count = ripple->source_count,
         .lighting = ripple->lighting ? *ripple->lighting : (struct lighting){ 0 },

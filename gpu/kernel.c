@@ -5,6 +5,8 @@ void kernel_draw(enum kernel kernel, const void *pass, const struct frame *frame
 {
     const struct picture *picture = &frame->picture;
     struct queue *queue = frame->queue;
+    if (picture->width == 0)
+        return;
     queue->ops->run(&(struct kernel_call){ kernel, queue, pass, picture->width, picture->height,
                                            frame_begin(frame) });
     frame_end(frame);

@@ -119,6 +119,7 @@ bench:
 	$(PYTHON) tests/bench/jobs.py $(BUILD)
 	$(PYTHON) tests/bench/saving.py $(BUILD)
 	$(PYTHON) tests/bench/deep.py $(BUILD)
+	$(PYTHON) tests/bench/films.py $(BUILD)
 	$(PYTHON) tests/bench/changes.py $(BUILD)
 	$(PYTHON) tests/bench/touch.py $(BUILD)
 	$(TESTS)/bench-wake

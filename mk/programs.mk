@@ -64,7 +64,7 @@ $(OBJ)/daemon/control/service.c.o: include/io.shimmer.Daemon.varlink
 $(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c common/*/*.c clients/ctl/*.c \
 	clients/ctl/*/*.c): | libraries-present
 $(OBJ)/clients/web/pages.c.o: $(wildcard $(addprefix clients/web/*.,html css js))
-$(call objects,clients/cat/y4m.c clients/shared/line_*.c clients/shared/row_painter.c): \
+$(call objects,clients/shared/y4m.c clients/shared/line_*.c clients/shared/row_painter.c): \
 	private LAST_CFLAGS := -O3
 $(OBJ)/clients/ctl/png_rows.c.o: private LAST_CFLAGS := -O3
 

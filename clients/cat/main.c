@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "clients/cat/y4m.h"
 #include "clients/shared/frame_source.h"
 #include "clients/shared/quit.h"
+#include "clients/shared/y4m.h"
 #include "common/clock.h"
 
 static const char help[] =

@@ -1,5 +1,6 @@
 #include "clients/ctl/output.h"
 
+#include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -20,8 +21,14 @@ static const struct {
 #ifdef HAVE_TURBOJPEG
     { FORMAT_JPEG, ".jpg", write_jpeg },
 #endif
-    { FORMAT_NPY, ".npy", write_npy },   { FORMAT_KFR, ".kfr", write_kfr },
+    { FORMAT_NPY, ".npy", write_npy },
+    { FORMAT_KFR, ".kfr", write_kfr },
     { FORMAT_RLE, ".rle", write_rle },
+    { FORMAT_Y4M, ".y4m", NULL },
+    { FORMAT_MP4, ".mp4", NULL },
+    { FORMAT_MOV, ".mov", NULL },
+    { FORMAT_MKV, ".mkv", NULL },
+    { FORMAT_WEBM, ".webm", NULL },
 };
 
 /* The temporary file, which is global so that a signal handler can remove it. */
@@ -53,8 +60,17 @@ static enum format format_of(const char *name, unsigned allowed)
                output_endings(allowed, " or ", endings));
 }
 
+static bool is_pipe_or_device(const char *name)
+{
+    struct stat status;
+    return stat(name, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode));
+}
+
 int output_prepare(struct output *output, const char *name, unsigned allowed, struct error *err)
 {
+    *output = (struct output){ .format = FORMAT_Y4M, .name = name, .is_direct = true };
+    if (allowed & FORMAT_Y4M && (output_is_stdout(output) || is_pipe_or_device(name)))
+        return 0;
     *output = (struct output){ .format = format_of(name, allowed), .name = name };
     if (!realpath(name, output->path)) {
         if (errno != ENOENT)
@@ -96,15 +112,30 @@ static void remove_temporary_on_signals(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
-static bool write_and_sync(FILE *file, const struct output *output, const struct grid *grid,
-                           json_t *reply)
+int output_open(const struct output *output, struct error *err)
 {
-    size_t i = 0;
-    while (formats[i].format != output->format)
-        i++;
-    fchmod(fileno(file), output->mode); /* some file systems have no modes */
-    return formats[i].write(file, grid, reply) && !ferror(file) && fflush(file) == 0 &&
-           fsync(fileno(file)) == 0;
+    int fd;
+    if (output->is_direct) {
+        fd = output_is_stdout(output) ? dup(STDOUT_FILENO)
+                                      : open(output->name, O_WRONLY | O_CLOEXEC);
+    } else {
+        remove_temporary_on_signals();
+        fd = mkostemp(temporary_path, O_CLOEXEC);
+    }
+    return fd < 0 ? FAIL_ERRNO(err, "cannot write %s", output->name) : fd;
+}
+
+int output_close(const struct output *output, int fd, int result, struct error *err)
+{
+    if (!output->is_direct) {
+        fchmod(fd, output->mode); /* some file systems have no modes */
+        if (result == 0 && (fsync(fd) < 0 || rename(temporary_path, output->path) < 0))
+            result = FAIL_ERRNO(err, "cannot write %s", output->name);
+        if (result < 0)
+            unlink(temporary_path);
+    }
+    close(fd);
+    return result;
 }
 
 int output_write(const struct output *output, const struct grid *grid, json_t *reply,
@@ -112,21 +143,18 @@ int output_write(const struct output *output, const struct grid *grid, json_t *r
 {
     if (output->format == FORMAT_KFR && check_kfr(json_object_get(reply, "request"), err) < 0)
         return -EINVAL;
-    remove_temporary_on_signals();
-    int fd = mkstemp(temporary_path);
+    int fd = output_open(output, err);
     if (fd < 0)
-        return FAIL_ERRNO(err, "cannot write %s", output->name);
+        return fd;
 
-    FILE *file = fdopen(fd, "w");
+    size_t i = 0;
+    while (formats[i].format != output->format)
+        i++;
+    FILE *file = fdopen(dup(fd), "w");
     int r = 0;
-    if (!file || !write_and_sync(file, output, grid, reply) ||
-        rename(temporary_path, output->path) < 0) {
+    if (!file || !formats[i].write(file, grid, reply) || ferror(file) || fflush(file) != 0)
         r = FAIL_ERRNO(err, "cannot write %s", output->name);
-        unlink(temporary_path);
-    }
     if (file)
         fclose(file);
-    else
-        close(fd);
-    return r;
+    return output_close(output, fd, r, err);
 }

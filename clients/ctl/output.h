@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <string.h>
 #include <sys/types.h>
 
 #include "clients/ctl/grid.h"
@@ -14,6 +15,11 @@ enum format {
     FORMAT_RLE = 4,
     FORMAT_KFR = 8,
     FORMAT_JPEG = 16,
+    FORMAT_Y4M = 32,
+    FORMAT_MP4 = 64,
+    FORMAT_MOV = 128,
+    FORMAT_MKV = 256,
+    FORMAT_WEBM = 512,
 };
 
 struct output {
@@ -21,6 +27,7 @@ struct output {
     const char *name;    /* as typed */
     char path[PATH_MAX]; /* with links followed */
     mode_t mode;
+    bool is_direct; /* y4m for standard output, a pipe or a device, which is written as it comes */
 };
 
 enum { ENDINGS_SIZE = 64 };
@@ -35,3 +42,14 @@ int output_prepare(struct output *output, const char *name, unsigned allowed, st
 /* Writes a temporary file beside the output, and renames that over it. */
 int output_write(const struct output *output, const struct grid *grid, json_t *reply,
                  struct error *err);
+
+/* For an output that is written bit by bit. The first returns a descriptor. The second closes it,
+ * and completes the output if `result` is 0 or discards it otherwise; it returns the first failure.
+ */
+int output_open(const struct output *output, struct error *err);
+int output_close(const struct output *output, int fd, int result, struct error *err);
+
+static inline bool output_is_stdout(const struct output *output)
+{
+    return strcmp(output->name, "-") == 0;
+}

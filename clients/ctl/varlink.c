@@ -12,7 +12,7 @@
 struct connection {
     const struct peer *daemon;
     int fd;
-    int passed_fd;
+    int *passed_fd;
     struct bytes received;
 };
 
@@ -103,7 +103,7 @@ static int receive_more(struct connection *connection, struct error *err)
 
     const struct cmsghdr *header = CMSG_FIRSTHDR(&message);
     if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS)
-        memcpy(&connection->passed_fd, CMSG_DATA(header), sizeof(int));
+        memcpy(connection->passed_fd, CMSG_DATA(header), sizeof(int));
     return bytes_append(&connection->received, chunk, (size_t)size) < 0 ? FAIL_MEMORY(err) : 0;
 }
 
@@ -162,10 +162,11 @@ int varlink_call(const struct peer *daemon, const struct call *call, struct repl
                  struct error *err)
 {
     *reply = (struct reply){ 0 };
+    int data_fd = -1;
     struct connection connection = {
         .daemon = daemon,
         .fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0),
-        .passed_fd = -1,
+        .passed_fd = call->passed_fd ? call->passed_fd : &data_fd,
     };
     if (connection.fd < 0)
         return FAIL_ERRNO(err, "cannot make a socket");
@@ -178,10 +179,10 @@ int varlink_call(const struct peer *daemon, const struct call *call, struct repl
         r = await_reply(&connection, call, reply, err);
     json_t *data = json_object_get(reply->fields, "data");
     if (r == 0 && data)
-        r = grid_map(&reply->grid, data, connection.passed_fd, err);
+        r = grid_map(&reply->grid, data, data_fd, err);
 
-    if (connection.passed_fd >= 0)
-        close(connection.passed_fd);
+    if (data_fd >= 0)
+        close(data_fd);
     close(connection.fd);
     bytes_finish(&connection.received);
     return r;

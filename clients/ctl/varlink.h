@@ -25,6 +25,8 @@ struct call {
     int (*on_interim)(void *context, json_t *fields, struct error *err);
     void *context;
     bool is_endless; /* the timeout applies only until the first reply */
+    int *passed_fd; /* if not NULL, gets the descriptor of an interim reply, for the caller to close
+                     */
 };
 
 struct reply {

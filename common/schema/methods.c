@@ -7,6 +7,7 @@
 #include "common/schema/life.h"
 #include "common/schema/minibrot.h"
 #include "common/schema/pi.h"
+#include "common/schema/record.h"
 
 /* The rows name structures and parsers that only the daemon has. Here they expand to just a name
  * and a description of the type, and their `owner` is not used. */
@@ -36,6 +37,7 @@ static const struct method_schema methods[] = {
     { "Cancel", FIELDS(CANCEL_FIELDS(_)) },
     { "Fractal",
       FIELDS(FRACTAL_VIEW_FIELDS(_), FRACTAL_JOB_FIELDS(_), SHOW_FIELDS(_), INLINE_FIELD(_, _)) },
+    { "Record", FIELDS(RECORD_FIELDS(_), FRACTAL_VIEW_FIELDS(_)) },
     { "Minibrot", FIELDS(MINIBROT_VIEW_FIELDS, MINIBROT_FIELDS(_)) },
     { "Pi", FIELDS(PI_FIELDS(_), SHOW_FIELDS(_)) },
     { "LifeRun", FIELDS(BOARD_FIELDS(_), LIFE_RUN_FIELDS(_), INLINE_FIELD(_, _)) },

@@ -172,6 +172,8 @@ static int append_json(const char *text, size_t size, void *bytes)
 
 static void send_message(struct connection *connection, json_t *message, int fd)
 {
+    if (connection->passed_fd >= 0) /* of an interim reply, which the last has overtaken */
+        close(connection->passed_fd);
     connection->passed_fd = fd;
     connection->passed_at = connection->out.size;
     bool is_wanted = !connection->gone && !connection->call.oneway;
@@ -264,12 +266,17 @@ void call_fail_as(struct call *call, const char *error, json_t *parameters)
 
 bool call_continue(struct call *call, json_t *parameters)
 {
+    return call_continue_passing(call, parameters, -1);
+}
+
+bool call_continue_passing(struct call *call, json_t *parameters, int fd)
+{
     struct connection *connection = connection_of(call);
     if (!call->more || connection->out.size > 0) {
         json_decref(parameters);
         return false;
     }
-    send_message(connection, json_pack("{sb so}", "continues", true, "parameters", parameters), -1);
+    send_message(connection, json_pack("{sb so}", "continues", true, "parameters", parameters), fd);
     watch(connection);
     return true;
 }

@@ -21,6 +21,9 @@ void call_answer(struct call *call, struct outcome *outcome);
  * client did not ask for more or an earlier reply is still waiting to be sent. */
 bool call_continue(struct call *call, json_t *parameters);
 
+/* Likewise, and passes a descriptor with the reply. It takes that over only if it returns true. */
+bool call_continue_passing(struct call *call, json_t *parameters, int fd);
+
 /* The code chooses the Varlink error: -EINVAL is BadRequest, -ENODEV NoSuchStream, -ESRCH
  * NoSuchJob, -ECANCELED Cancelled, and any other Failed. */
 void call_fail(struct call *call, int code, const struct error *err);

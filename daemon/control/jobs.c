@@ -1,5 +1,6 @@
 /* The methods that start jobs, follow them and cancel them. */
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "common/clock.h"
 #include "common/schema/fields.h"
@@ -18,6 +19,7 @@ struct job_request {
     struct call *call;
     int64_t id, asked_ns;
     sd_event_source *timer;
+    json_t *announcement; /* that has yet to be sent, with the job's descriptor */
     char *show;
     double show_seconds;
     struct stream_command showing; /* its stream is empty if the result is not to be shown */
@@ -33,6 +35,10 @@ static void job_request_destroy(struct job_request *request)
     TAILQ_REMOVE(&request->daemon->requests, request, link);
     sd_event_source_unref(request->timer);
     params_finish(show_params, request);
+    json_decref(request->job.stream_keys);
+    if (request->announcement)
+        close(request->job.announced_fd);
+    json_decref(request->announcement);
     free(request);
 }
 
@@ -105,10 +111,35 @@ static void on_done(struct task *task)
     stream_manager_run(&request->daemon->manager, &request->showing);
 }
 
+/* A reply that the client has no room for is made up for by a later one. */
+static void send_progress(struct job_request *request)
+{
+    struct job *job = &request->job;
+    /* This is read first, so that a count is never sent ahead of the announcement. */
+    int64_t ready = __atomic_load_n(&job->ready, __ATOMIC_ACQUIRE);
+    if (!request->announcement)
+        request->announcement = __atomic_exchange_n(&job->announcement, NULL, __ATOMIC_ACQUIRE);
+    json_t *reply = progress_reply(request);
+    if (ready)
+        json_object_set_new(reply, "ready", json_integer(ready));
+    json_object_update(reply, request->announcement);
+    if (call_continue_passing(request->call, reply,
+                              request->announcement ? job->announced_fd : -1)) {
+        json_decref(request->announcement);
+        request->announcement = NULL;
+    }
+}
+
+static void on_news(struct task *task)
+{
+    struct job_request *request = CONTAINER_OF(task, struct job_request, job.news);
+    (void)__atomic_exchange_n(&request->job.has_news, false, __ATOMIC_ACQ_REL);
+    send_progress(request);
+}
+
 static int on_timer(sd_event_source *timer, UNUSED uint64_t now_us, void *context)
 {
-    const struct job_request *request = context;
-    call_continue(request->call, progress_reply(request));
+    send_progress(context);
     sd_event_source_set_time_relative(timer, PROGRESS_US);
     return sd_event_source_set_enabled(timer, SD_EVENT_ONESHOT);
 }
@@ -148,6 +179,24 @@ static int choose_stream(struct job_request *request, const struct stream_list *
     return check_can_show(stream, request->show_seconds, err);
 }
 
+static int read_stream_keys(struct job_request *request, const struct stream_list *list,
+                            struct error *err)
+{
+    struct named {
+        struct name stream;
+    } named = { 0 };
+    static const struct param params[] = { STREAM_FIELD(struct named), { 0 } };
+    if (!params_has(request->call->parameters, "stream"))
+        return 0;
+    struct stream *stream;
+    int r = params_read(params, request->call->parameters, &named, err);
+    if (r == 0)
+        r = stream_list_find(list, named.stream.text, &stream, err);
+    if (r == 0)
+        request->job.stream_keys = json_incref(stream->renderer->config->given);
+    return r;
+}
+
 /* Checks all the keys, and reads those that say where the result goes. The job queue reads the
  * kind's own, because a large pattern takes time. */
 static int read_delivery(struct job_request *request, struct error *err)
@@ -169,7 +218,9 @@ static int read_delivery(struct job_request *request, struct error *err)
         r = params_read(show_params, given, request, err);
     if (r < 0)
         return r;
-    r = choose_stream(request, daemon_lock_streams(request->daemon), err);
+    const struct stream_list *list = daemon_lock_streams(request->daemon);
+    r = kind->reads_stream ? read_stream_keys(request, list, err)
+                           : choose_stream(request, list, err);
     daemon_unlock_streams(request->daemon);
     return r;
 }
@@ -192,8 +243,8 @@ static int submit(struct daemon *daemon, struct call *call, const struct job_kin
     if (!request)
         return FAIL_MEMORY(err);
     *request = (struct job_request){
-        .job = { kind, call->parameters, .outcome = outcome_for(call->account),
-                 .done.run = on_done },
+        .job = { kind, call->parameters, .outcome = outcome_for(call->account), .done.run = on_done,
+                 .news.run = on_news },
         .daemon = daemon,
         .call = call,
         .id = ++daemon->last_job_id,
@@ -202,6 +253,8 @@ static int submit(struct daemon *daemon, struct call *call, const struct job_kin
     TAILQ_INSERT_TAIL(&daemon->requests, request, link);
 
     int r = read_delivery(request, err);
+    if (r == 0 && kind->needs_more && (!call->more || call->oneway))
+        r = FAIL(err, -EINVAL, "the result comes in many replies; make the call with \"more\"");
     if (r == 0 && call->more &&
         sd_event_add_time_relative(daemon->loop, &request->timer, CLOCK_MONOTONIC, PROGRESS_US,
                                    PROGRESS_US / 10, on_timer, request) < 0)
@@ -221,6 +274,11 @@ static int submit(struct daemon *daemon, struct call *call, const struct job_kin
 int method_fractal(struct daemon *daemon, struct call *call, struct error *err)
 {
     return submit(daemon, call, &fractal_job, err);
+}
+
+int method_record(struct daemon *daemon, struct call *call, struct error *err)
+{
+    return submit(daemon, call, &record_job, err);
 }
 
 int method_minibrot(struct daemon *daemon, struct call *call, struct error *err)

@@ -32,6 +32,7 @@ int method_reload(struct daemon *daemon, struct call *call, struct error *err);
 int method_jobs(struct daemon *daemon, struct call *call, struct error *err);
 int method_cancel(struct daemon *daemon, struct call *call, struct error *err);
 int method_fractal(struct daemon *daemon, struct call *call, struct error *err);
+int method_record(struct daemon *daemon, struct call *call, struct error *err);
 int method_minibrot(struct daemon *daemon, struct call *call, struct error *err);
 int method_pi(struct daemon *daemon, struct call *call, struct error *err);
 int method_life_run(struct daemon *daemon, struct call *call, struct error *err);

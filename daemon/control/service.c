@@ -67,6 +67,7 @@ static const struct {
     { INTERFACE ".Jobs", method_jobs },
     { INTERFACE ".Cancel", method_cancel },
     { INTERFACE ".Fractal", method_fractal },
+    { INTERFACE ".Record", method_record },
     { INTERFACE ".Minibrot", method_minibrot },
     { INTERFACE ".Pi", method_pi },
     { INTERFACE ".LifeRun", method_life_run },

@@ -22,12 +22,18 @@ struct job_env {
     const struct backend *backend;
     struct result_buffer *result;
     struct job *job;
+    json_t *stream_keys; /* of the stream that the call names; or NULL */
 };
 
 /* Reserves more memory than validate() asked for, until the job ends. Call it from start() or
  * advance(), before allocating. If the budget refuses, this returns a negative errno; the caller
  * then fails as if memory had run out, and the job ends with the budget's message. */
 int job_reserve(const struct job_env *env, size_t more_bytes);
+
+/* For a job that hands over its result in pieces. The first sends an interim reply with a copy of a
+ * descriptor, and takes over `fields`; call it once. The second says how many pieces are ready. */
+int job_announce(const struct job_env *env, json_t *fields, int fd, struct error *err);
+void job_deliver(const struct job_env *env, int64_t ready);
 
 /* `work` is the kind's own structure. It starts as zeros, and the parameters are then read into it.
  * All these functions run on the job queue's thread. */
@@ -38,7 +44,9 @@ struct job_kind {
     const struct param *shared_params; /* or NULL; their fields come first in `work` */
     const struct param *own_params;    /* or NULL; validate() reads these itself */
     bool has_data;                     /* the reply can carry a grid of results */
-    const struct scene *shown_by;      /* or NULL, if a stream cannot show the result */
+    bool needs_more;                   /* it hands over its result in interim replies */
+    bool reads_stream; /* it is given the keys of the stream in the field "stream", if any */
+    const struct scene *shown_by; /* or NULL, if a stream cannot show the result */
 
     /* May be NULL. Works out defaults, refuses what cannot be done, sets the shape of any result,
      * and says how much memory the job needs besides that result. */
@@ -54,6 +62,8 @@ struct job_kind {
     double (*advance)(void *work);
     /* May be NULL. Called after each turn of slices. */
     struct job_status (*status)(const void *work);
+    /* May be NULL. Whether the latest slice found nothing to do until someone else has acted. */
+    bool (*is_waiting)(const void *work);
     /* May be NULL. Called at the end, to fail a job that has found no answer. */
     int (*check)(const void *work, struct error *err);
     /* Returns a new object with the reply's own fields. */
@@ -62,22 +72,28 @@ struct job_kind {
     void (*finish)(void *work);
 };
 
-extern const struct job_kind fractal_job, minibrot_job, pi_job, life_job;
+extern const struct job_kind fractal_job, minibrot_job, pi_job, life_job, record_job;
 
 struct job {
     /* The submitter fills these in. */
     const struct job_kind *kind;
     const json_t *given;
+    json_t *stream_keys;
     struct size screen;
     bool in_line;
     struct outcome outcome; /* its account pays for the job */
     struct task done;       /* runs on the event loop when the outcome is complete */
+    struct task news; /* runs there after job_announce() and job_deliver(), and before `done` */
 
     /* Atomic, for the event loop to watch and set. */
     double progress;
     struct job_status status; /* each member on its own */
     int64_t expected_end_ns;  /* 0 while there is no estimate */
     bool started, cancelled;
+    json_t *announcement; /* the event loop takes it over, and with it `announced_fd` */
+    int announced_fd;
+    int64_t ready;
+    bool has_news; /* the task has been posted; it clears this before it looks */
 
     /* If a stream is to show the result, it is left here, and not attached to the outcome. */
     struct result_buffer result;
@@ -88,6 +104,7 @@ struct job {
     TAILQ_ENTRY(job) link;
     void *work;          /* NULL until there has been room to read the parameters */
     size_t needed_bytes; /* beyond what it holds: to start or, with no work, at least to parse */
+    bool is_waiting;     /* as its kind has said */
     int refusal;         /* from job_reserve() */
     int64_t start_ns;
     int64_t stage_start_ns;

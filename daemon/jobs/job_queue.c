@@ -1,5 +1,6 @@
 #include "daemon/jobs/job_queue.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 
 #include "common/clock.h"
@@ -7,7 +8,7 @@
 /* A job whose slices are short gets several in a turn, so that long slices do not hold it up. */
 #define TURN_NS (2 * NS_PER_MS)
 
-#define RETRY_NS (10 * NS_PER_MS) /* how often waiting jobs look for room while none is running */
+#define RETRY_NS (10 * NS_PER_MS) /* how often waiting jobs look again while none is running */
 
 /* If the end of every running job would not make room for a job, the memory that it lacks belongs
  * to streams, to waiting jobs or to unread results. It waits this long for those, and is then
@@ -21,8 +22,8 @@ enum { JOB_ENDED, JOB_GOES_ON, JOB_WAITS };
 
 static struct job_env env_of(struct job *job)
 {
-    return (struct job_env){ job->given,          job->screen,  job->queue->queue,
-                             job->queue->backend, &job->result, job };
+    return (struct job_env){ job->given,   job->screen, job->queue->queue, job->queue->backend,
+                             &job->result, job,         job->stream_keys };
 }
 
 int job_reserve(const struct job_env *env, size_t more_bytes)
@@ -32,6 +33,32 @@ int job_reserve(const struct job_env *env, size_t more_bytes)
     job->refusal = reservation_resize_exactly(memory, memory->bytes + more_bytes, "the job",
                                               &job->outcome.err);
     return job->refusal;
+}
+
+static void post_news(struct job *job)
+{
+    if (!__atomic_exchange_n(&job->has_news, true, __ATOMIC_ACQ_REL))
+        work_queue_post(job->queue->loop, &job->news);
+}
+
+int job_announce(const struct job_env *env, json_t *fields, int fd, struct error *err)
+{
+    struct job *job = env->job;
+    job->announced_fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    if (job->announced_fd < 0) {
+        int r = FAIL_ERRNO(err, "cannot pass a descriptor");
+        json_decref(fields);
+        return r;
+    }
+    __atomic_store_n(&job->announcement, fields, __ATOMIC_RELEASE);
+    post_news(job);
+    return 0;
+}
+
+void job_deliver(const struct job_env *env, int64_t ready)
+{
+    __atomic_store_n(&env->job->ready, ready, __ATOMIC_RELEASE);
+    post_news(env->job);
 }
 
 static int refuse_for_memory(struct job *job)
@@ -107,10 +134,11 @@ static bool fits(struct room room, size_t bytes)
     return (int64_t)bytes <= MIN(room.all_bytes, room.user_bytes);
 }
 
-/* Adds to the room for `job` what would come free if `other` ended. */
+/* Adds to the room for `job` what would come free if `other` ended. One that waits for its client
+ * may never end. */
 static void add_if_running(struct room *room, const struct job *job, const struct job *other)
 {
-    int64_t bytes = other->started ? (int64_t)other->outcome.memory.bytes : 0;
+    int64_t bytes = other->started && !other->is_waiting ? (int64_t)other->outcome.memory.bytes : 0;
     room->all_bytes += bytes;
     room->user_bytes += same_user(job, other) ? bytes : 0;
 }
@@ -202,14 +230,15 @@ static int advance(struct job *job)
 {
     int64_t deadline_ns = monotonic_ns() + TURN_NS;
     double progress;
-    do
+    do {
         progress = job->kind->advance(job->work);
-    while (progress >= 0 && progress < 1 && monotonic_ns() < deadline_ns);
+        job->is_waiting = job->kind->is_waiting && job->kind->is_waiting(job->work);
+    } while (progress >= 0 && progress < 1 && !job->is_waiting && monotonic_ns() < deadline_ns);
     if (progress < 0)
         return refuse_for_memory(job);
     publish_progress(job, progress);
     if (progress < 1)
-        return JOB_GOES_ON;
+        return job->is_waiting ? JOB_WAITS : JOB_GOES_ON;
     if (backend_check_memory(job->queue->backend, &job->outcome.err) < 0)
         return -EIO;
     int r = job->kind->check ? job->kind->check(job->work, &job->outcome.err) : 0;

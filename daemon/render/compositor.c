@@ -37,11 +37,10 @@ static struct frame_label draw_layer(const struct compositor_layer *layer,
                                                        : NULL };
 }
 
-struct frame_label compositor_draw(const struct compositor *compositor,
-                                   const struct compositor_layer *layers, int count,
-                                   const struct frame *frame)
+static int find_visible(const struct compositor_layer *layers, int count,
+                        const struct compositor_layer *visible[LAYERS_MAX])
 {
-    const struct compositor_layer *visible[LAYERS_MAX] = { layers };
+    visible[0] = layers;
     int visible_count = 1;
     for (int i = 1; i < count; i++) {
         if (layers[i].opacity >= 1)
@@ -49,6 +48,24 @@ struct frame_label compositor_draw(const struct compositor *compositor,
         if (layers[i].opacity > 0)
             visible[visible_count++] = &layers[i];
     }
+    return visible_count;
+}
+
+void compositor_skip(const struct compositor_layer *layers, int count, struct queue *queue)
+{
+    const struct compositor_layer *visible[LAYERS_MAX];
+    int visible_count = find_visible(layers, count, visible);
+    for (int i = 0; i < visible_count; i++)
+        if (visible[i]->skip)
+            visible[i]->skip(visible[i]->state, queue);
+}
+
+struct frame_label compositor_draw(const struct compositor *compositor,
+                                   const struct compositor_layer *layers, int count,
+                                   const struct frame *frame)
+{
+    const struct compositor_layer *visible[LAYERS_MAX];
+    int visible_count = find_visible(layers, count, visible);
     if (visible_count == 1)
         return draw_layer(visible[0], frame);
 

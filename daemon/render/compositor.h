@@ -13,6 +13,7 @@ struct compositor_layer {
     const char *scene;
     double opacity; /* from 0 to 1; the bottom layer is taken as opaque */
     const struct zoom_frame *(*describe_frame)(void *state); /* or NULL */
+    void (*skip)(void *state, struct queue *queue);          /* or NULL */
 };
 
 /* What is recorded of a frame. It comes from the most visible layer. */
@@ -39,3 +40,6 @@ void compositor_finish(struct compositor *compositor);
 struct frame_label compositor_draw(const struct compositor *compositor,
                                    const struct compositor_layer *layers, int count,
                                    const struct frame *frame);
+
+/* In place of compositor_draw(): calls skip() for each layer that would have been drawn. */
+void compositor_skip(const struct compositor_layer *layers, int count, struct queue *queue);

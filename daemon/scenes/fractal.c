@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "common/schema/formulas.h"
+#include "daemon/film/tour_film.h"
 #include "daemon/fractal/zoom/keyframe_queue.h"
 #include "daemon/fractal/zoom/navigator.h"
 #include "daemon/scenes/scene.h"
@@ -288,6 +289,39 @@ static bool fractal_needs_redraw(void *context)
     return collect_keys(state) || refreshed;
 }
 
+/* Films */
+
+static size_t fractal_film_bytes(const void *values, const struct backend *backend,
+                                 UNUSED struct size size)
+{
+    return tour_film_memory_bytes(&((const struct fractal_settings *)values)->tour, backend);
+}
+
+static double fractal_period(const void *values)
+{
+    const struct fractal_settings *settings = values;
+    return settings->tour.mode == TOUR_MODE_JULIA ? JULIA_LAP_STEPS / settings->speed : INFINITY;
+}
+
+static int fractal_film_create(void *context, const void *values, const struct scene_env *env,
+                               struct error *err)
+{
+    const struct fractal_settings *settings = values;
+    struct tour_film_settings film = { settings->tour, &settings->palette, settings->speed,
+                                       start_log2(settings) };
+    return tour_film_init(context, &film, env, err);
+}
+
+static const struct scene fractal_in_films = {
+    .name = "fractal",
+    .state_bytes = sizeof(struct tour_film),
+    .create = fractal_film_create,
+    .destroy = tour_film_destroy,
+    .step = tour_film_step,
+    .catch_up = tour_film_catch_up,
+    .draw = tour_film_draw,
+};
+
 const struct scene fractal_scene = {
     .name = "fractal",
     .settings_bytes = sizeof(struct fractal_settings),
@@ -303,4 +337,7 @@ const struct scene fractal_scene = {
     .describe_frame = fractal_describe_frame,
     .input = fractal_input,
     .needs_redraw = fractal_needs_redraw,
+    .in_films = &fractal_in_films,
+    .film_memory_bytes = fractal_film_bytes,
+    .period = fractal_period,
 };

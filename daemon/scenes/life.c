@@ -43,6 +43,8 @@ struct life_state {
     struct reseeder reseeder;
     double owed_generations;
     double undrawn_seconds; /* by which the trail has yet to fade */
+    bool is_film;
+    double uncaught_seconds; /* of a film's step, until catch_up() has run its generations */
 };
 
 static const struct param params[] = {
@@ -244,6 +246,7 @@ static int life_scene_create(void *context, const void *values, const struct sce
     struct life_state *state = context;
     const struct life_settings *settings = values;
     state->settings = settings;
+    state->is_film = env->is_film;
     /* Starting half-way keeps rounding from shifting a generation by a frame. */
     state->owed_generations = 0.5;
     int r = env->touch ? create_interaction(state, env, err) : 0;
@@ -293,6 +296,15 @@ static void life_adopt(void *context, void *previous_context)
     start_reseeder(state);
 }
 
+/* Does one slice. `reseeder` may be NULL. */
+static void advance_board(struct queue *queue, struct life *life, struct reseeder *reseeder,
+                          uint64_t goal)
+{
+    life_advance(queue, life, reseeder ? MIN(goal, reseeder->next_check) : goal);
+    if (reseeder && life_generation(life) == reseeder->next_check)
+        reseeder_check(queue, reseeder);
+}
+
 /* Life may use half of each frame's time. A board that is too big for its speed runs slower. */
 static void run_generations(struct life_state *state, const struct moment *moment,
                             struct queue *queue)
@@ -305,9 +317,7 @@ static void run_generations(struct life_state *state, const struct moment *momen
     int64_t deadline_ns = monotonic_ns() + (int64_t)(MIN(0.5 / moment->fps, 0.1) * NS_PER_S);
     uint64_t start = life_generation(life), goal = start + (uint64_t)state->owed_generations;
     while (life_generation(life) < goal) {
-        life_advance(queue, life, reseeder ? MIN(goal, reseeder->next_check) : goal);
-        if (reseeder && life_generation(life) == reseeder->next_check)
-            reseeder_check(queue, reseeder);
+        advance_board(queue, life, reseeder, goal);
         if (monotonic_ns() > deadline_ns)
             break;
     }
@@ -327,12 +337,30 @@ static void life_step(void *context, const struct moment *moment, struct queue *
     state->owed_generations += settings->speed * moment->elapsed;
     if (state->interaction && moment->elapsed > 0)
         interaction_step(state->interaction, &moment->touches, moment->elapsed);
-    if (moment->elapsed == 0 || moment->saving)
+    state->uncaught_seconds = moment->elapsed;
+    if (moment->elapsed == 0 || moment->saving || state->is_film)
         return;
     run_generations(state, moment, queue);
     /* Strokes come after the generations, so that this frame shows them as they were drawn. */
     if (state->interaction)
         brush_draw(queue, &state->interaction->brush, state->life, state->view);
+}
+
+/* A film drops no generations. */
+static int life_catch_up(void *context, struct queue *queue, UNUSED struct error *err)
+{
+    struct life_state *state = context;
+    struct reseeder *reseeder = state->settings->reseed ? &state->reseeder : NULL;
+    if (state->owed_generations >= 1) {
+        uint64_t start = life_generation(state->life);
+        advance_board(queue, state->life, reseeder, start + (uint64_t)state->owed_generations);
+        state->owed_generations -= (double)(life_generation(state->life) - start);
+        return WORK_GOES_ON;
+    }
+    if (reseeder && state->settings->speed > 0 && state->uncaught_seconds > 0)
+        reseeder_advance(queue, reseeder, state->uncaught_seconds);
+    state->uncaught_seconds = 0;
+    return WORK_DONE;
 }
 
 static double life_frame(void *context, const struct frame *frame)
@@ -344,6 +372,12 @@ static double life_frame(void *context, const struct frame *frame)
                    frame);
     state->undrawn_seconds = 0;
     return (double)life_generation(state->life);
+}
+
+/* The trail is brought up to date by drawing, even into a frame that takes no pixels. */
+static void life_skip(void *context, struct queue *queue)
+{
+    life_frame(context, &(struct frame){ .queue = queue });
 }
 
 static int life_describe_start(const void *values, json_t *starts)
@@ -403,6 +437,8 @@ const struct scene life_scene = {
     .adopt = life_adopt,
     .step = life_step,
     .draw = life_frame,
+    .catch_up = life_catch_up,
+    .skip = life_skip,
     .describe_start = life_describe_start,
     .resume_keys = life_resume_keys,
     .save_state = life_save_state,

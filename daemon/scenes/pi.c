@@ -35,6 +35,7 @@ struct pi_state {
     struct circle_count counted; /* the latest count to finish */
     struct circle_count result;  /* of the job that is shown; the radius is 0 if there is none */
     double result_growing_seconds;
+    bool is_skipped; /* by a film, which then needs no count */
 };
 
 static const struct param params[] = {
@@ -153,10 +154,25 @@ static void pi_step(void *context, const struct moment *moment, struct queue *qu
     if (!state->result.radius)
         state->seconds =
             fmod(state->seconds, GROWING_SECONDS + HOLDING_SECONDS + SHRINKING_SECONDS);
+    state->is_skipped = moment->is_skipped;
     if (pi_is_at_rest(state))
         state->counted = state->result;
-    else
+    else if (!moment->is_skipped)
         count(queue, state, (int64_t)drawn_radius(state));
+}
+
+static int pi_catch_up(void *context, struct queue *queue, UNUSED struct error *err)
+{
+    struct pi_state *state = context;
+    if (!state->is_skipped)
+        count(queue, state, (int64_t)drawn_radius(state));
+    return state->counting_radius ? WORK_GOES_ON : WORK_DONE;
+}
+
+static double pi_period(const void *values)
+{
+    const struct pi_settings *settings = values;
+    return (GROWING_SECONDS + HOLDING_SECONDS + SHRINKING_SECONDS) / settings->speed;
 }
 
 static double pi_frame(void *context, const struct frame *frame)
@@ -182,4 +198,6 @@ const struct scene pi_scene = {
     .step = pi_step,
     .draw = pi_frame,
     .is_at_rest = pi_is_at_rest,
+    .period = pi_period,
+    .catch_up = pi_catch_up,
 };

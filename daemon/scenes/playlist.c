@@ -122,6 +122,17 @@ static size_t playlist_memory_bytes(const void *values, UNUSED struct size size)
     return bytes;
 }
 
+static size_t playlist_film_bytes(const void *values, const struct backend *backend,
+                                  struct size size)
+{
+    const struct items *items = &((const struct playlist_settings *)values)->items;
+    size_t bytes = 0;
+    for (size_t i = 0; i < items->count; i++)
+        bytes +=
+            scene_film_bytes(items->configs[i]->scene, items->configs[i]->settings, backend, size);
+    return bytes;
+}
+
 /* The first Life item of a new list carries on from the first of the previous list, the second from
  * the second, and likewise for each scene. Returns NULL if an item has no such predecessor. */
 static const struct scene_instance *find_predecessor(struct playlist_state *state, size_t index,
@@ -238,6 +249,14 @@ static void playlist_step(void *context, const struct moment *moment, struct que
     scene_instance_step(&state->items[state->current], &own, queue);
 }
 
+static int playlist_catch_up(void *context, struct queue *queue, struct error *err)
+{
+    struct playlist_state *state = context;
+    int r = is_fading(state) ? scene_instance_catch_up(&state->items[state->outgoing], queue, err)
+                             : WORK_DONE;
+    return r == WORK_DONE ? scene_instance_catch_up(&state->items[state->current], queue, err) : r;
+}
+
 /* No item is a playlist, so each is one layer. */
 static int playlist_layers(void *context, struct compositor_layer *layers)
 {
@@ -327,6 +346,8 @@ const struct scene playlist_scene = {
     .layers = playlist_layers,
     .input = playlist_input,
     .needs_redraw = playlist_needs_redraw,
+    .film_memory_bytes = playlist_film_bytes,
+    .catch_up = playlist_catch_up,
     .describe_start = playlist_describe_start,
     .resume_keys = playlist_resume_keys,
     .save_state = playlist_save_state,

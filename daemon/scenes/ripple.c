@@ -59,7 +59,7 @@ static int ripple_validate(void *values, const json_t *given, struct size size,
  * little by being drawn at half the size and enlarged. */
 static bool is_drawn_small(const struct ripple_settings *settings, const struct scene_env *env)
 {
-    return strcmp(backend_name(env->backend), "cpu") == 0 && settings->light > 0 &&
+    return !env->is_film && strcmp(backend_name(env->backend), "cpu") == 0 && settings->light > 0 &&
            settings->scale >= 2 && MIN(env->size.width, env->size.height) >= 720;
 }
 
@@ -146,6 +146,12 @@ static double ripple_frame(void *context, const struct frame *frame)
     return state->ripple.step;
 }
 
+static double ripple_period(const void *values)
+{
+    const struct ripple_settings *settings = values;
+    return 2 * M_PI * RIPPLE_STEPS_A_RADIAN / (TICKS_A_SECOND * fabs(settings->speed));
+}
+
 const struct scene ripple_scene = {
     .name = "ripple",
     .settings_bytes = sizeof(struct ripple_settings),
@@ -159,4 +165,5 @@ const struct scene ripple_scene = {
     .adopt = ripple_adopt,
     .step = ripple_step,
     .draw = ripple_frame,
+    .period = ripple_period,
 };

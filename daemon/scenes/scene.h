@@ -26,7 +26,11 @@ struct moment {
     bool resumed;   /* the stream was paused in between */
     bool saving; /* another thread is reading what save_state() stores, so that must not change */
     struct touches touches; /* has no fingers and no wheel if `elapsed` is 0 */
+    bool is_skipped;        /* in a film: this frame will not be drawn */
 };
+
+/* What a slice of work returns, unless it fails with a negative errno. */
+enum { WORK_DONE, WORK_GOES_ON, WORK_WAITS /* for another thread */ };
 
 /* Something that an operator asks of a running scene. */
 struct input {
@@ -54,6 +58,8 @@ struct scene_env {
     const struct shown_result *shown; /* or NULL; the scene copies what it needs */
     struct account account;           /* pays for memory that memory_bytes() does not count */
     bool touch; /* the stream takes touches; if not, nothing need be set aside for them */
+    /* Frames must be at full quality, and depend on nothing but the settings and the moments. */
+    bool is_film;
 };
 
 /* Only `name`, the two sizes, `params`, create(), destroy(), and either draw() or layers() are
@@ -99,6 +105,21 @@ struct scene {
     /* Whether a paused stream should draw again, because background work has changed the picture.
      */
     bool (*needs_redraw)(void *state);
+
+    /* For films, which run every hook on the job queue's thread. */
+
+    /* A scene with the same settings, whose state and hooks a film uses in place of these. */
+    const struct scene *in_films;
+    /* In place of memory_bytes(). */
+    size_t (*film_memory_bytes)(const void *settings, const struct backend *backend,
+                                struct size size);
+    /* The seconds after which the frames repeat, or INFINITY. */
+    double (*period)(const void *settings);
+    /* Is called after step() until it returns WORK_DONE. Each call does one slice of what a live
+     * frame would drop or put off for lack of time, and further calls do nothing. */
+    int (*catch_up)(void *state, struct queue *queue, struct error *err);
+    /* In place of draw() for a frame that is skipped: changes the state as drawing would have. */
+    void (*skip)(void *state, struct queue *queue);
 
     /* On the manager's thread, for a scene with state that outlives the daemon. That state is a
      * list of parts, such as one board for each Life item of a playlist. */

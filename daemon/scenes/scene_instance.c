@@ -1,11 +1,14 @@
 #include "daemon/scenes/scene_instance.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 int scene_instance_init(struct scene_instance *instance, const struct scene *scene,
                         const void *settings, const struct scene_instance *previous,
                         struct scene_env env, struct error *err)
 {
+    if (env.is_film && scene->in_films)
+        scene = scene->in_films;
     env.previous = previous && previous->scene == scene ? previous->state : NULL;
     *instance = (struct scene_instance){ scene, calloc(1, scene->state_bytes), env.previous };
     return instance->state ? scene->create(instance->state, settings, &env, err) : FAIL_MEMORY(err);
@@ -32,13 +35,19 @@ void scene_instance_step(struct scene_instance *instance, const struct moment *m
         instance->scene->step(instance->state, moment, queue);
 }
 
+int scene_instance_catch_up(struct scene_instance *instance, struct queue *queue, struct error *err)
+{
+    const struct scene *scene = instance->scene;
+    return scene->catch_up ? scene->catch_up(instance->state, queue, err) : WORK_DONE;
+}
+
 int scene_instance_layers(struct scene_instance *instance, struct compositor_layer *layers)
 {
     const struct scene *scene = instance->scene;
     if (scene->layers)
         return scene->layers(instance->state, layers);
-    layers[0] = (struct compositor_layer){ scene->draw, instance->state, scene->name, 1,
-                                           scene->describe_frame };
+    layers[0] = (struct compositor_layer){ scene->draw, instance->state,       scene->name,
+                                           1,           scene->describe_frame, scene->skip };
     return 1;
 }
 
@@ -64,4 +73,17 @@ int scene_instance_load(struct scene_instance *instance, struct queue *queue, js
 {
     const struct scene *scene = instance->scene;
     return scene->load_state ? scene->load_state(instance->state, queue, parts, file, err) : 0;
+}
+
+double scene_period(const struct scene *scene, const void *settings)
+{
+    return scene->period ? scene->period(settings) : INFINITY;
+}
+
+size_t scene_film_bytes(const struct scene *scene, const void *settings,
+                        const struct backend *backend, struct size size)
+{
+    if (scene->film_memory_bytes)
+        return scene->film_memory_bytes(settings, backend, size);
+    return scene->memory_bytes ? scene->memory_bytes(settings, size) : 0;
 }

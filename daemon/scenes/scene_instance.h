@@ -23,6 +23,8 @@ void scene_instance_adopt(struct scene_instance *instance, struct scene_instance
 
 void scene_instance_step(struct scene_instance *instance, const struct moment *moment,
                          struct queue *queue);
+int scene_instance_catch_up(struct scene_instance *instance, struct queue *queue,
+                            struct error *err);
 int scene_instance_layers(struct scene_instance *instance, struct compositor_layer *layers);
 bool scene_instance_is_at_rest(const struct scene_instance *instance);
 bool scene_instance_needs_redraw(struct scene_instance *instance);
@@ -31,6 +33,10 @@ int scene_instance_save(const struct scene_instance *instance, struct queue *que
                         FILE *file);
 int scene_instance_load(struct scene_instance *instance, struct queue *queue, json_t *parts,
                         FILE *file, struct error *err);
+
+double scene_period(const struct scene *scene, const void *settings);
+size_t scene_film_bytes(const struct scene *scene, const void *settings,
+                        const struct backend *backend, struct size size);
 
 static inline int scene_layers_max(const struct scene *scene)
 {

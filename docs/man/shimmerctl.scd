@@ -28,6 +28,9 @@ the daemon by its instance, not by *--socket*, and anyone who may watch may use 
 *palettes* shows the built-in palettes, and needs no daemon. A palette may also be a
 list of colours such as '#0b1d51,#f2a900', or a .map, .gpl, .ggr, .ugr, .kfp or .cpt file.
 
+*record* writes y4m itself, and runs *ffmpeg*(1) for the other formats. It leaves the
+live stream alone. A part that *--frames* names equals the same part of the whole film.
+
 *doctor* checks the machine, with or without a daemon, and changes nothing. It gives
 the command that mends each fault, and exits with status 1 if there is any.
 
@@ -41,6 +44,9 @@ _/dev/shm/shimmer.INSTANCE.input.sock_
 
 _/usr/share/doc/shimmer/commands.md_
 	The manual for these commands.
+
+_/usr/share/doc/shimmer/films.md_
+	The manual for *record*.
 
 _/usr/share/doc/shimmer/troubleshooting.md_
 	What *doctor* checks.

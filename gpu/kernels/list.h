@@ -33,6 +33,8 @@
     X(reproject, FRAME, TUNED)       \
     X(warp, FRAME, GENERIC)          \
     X(julia, FRAME, TUNED)           \
+    X(shrink, GRID, GENERIC)         \
+    X(yuv, FRAME, GENERIC)           \
     X(poster, FRAME, TUNED)          \
     X(trail, FRAME, TUNED)           \
     X(trail_update, GRID, GENERIC)   \

@@ -172,12 +172,12 @@ class Daemon:
         return Path(f"/dev/shm/shimmer.{self.instance}.{stream}")
 
     def run(self, *command, **options):
-        options = {"env": self.env, "cwd": self.folder, "text": True} | options
-        return subprocess.run(command, capture_output=True, timeout=PATIENCE, **options)
+        options = {"env": self.env, "cwd": self.folder, "text": True, "timeout": PATIENCE} | options
+        return subprocess.run(command, capture_output=True, **options)
 
-    def json(self, *arguments):
+    def json(self, *arguments, **options):
         """Runs a shimmerctl command that must succeed, and returns its reply."""
-        done = self.run("shimmerctl", "--json", *arguments)
+        done = self.run("shimmerctl", "--json", *arguments, **options)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 

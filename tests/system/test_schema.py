@@ -103,7 +103,7 @@ def test_the_manual_matches_the_flags(idle):
     def flags(text):
         return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
 
-    pages = [ROOT / f"docs/{page}.md" for page in ("commands", "fractals", "life")]
+    pages = [ROOT / f"docs/{page}.md" for page in ("commands", "films", "fractals", "life")]
     helps = [idle.run(program, "--help").stdout for program in ("shimmerctl", "shimmerd")]
     assert flags("".join(page.read_text() for page in pages)) == flags("".join(helps))
 

@@ -14,6 +14,7 @@ from .errors import (
     ProtocolError,
     Timeout,
 )
+from .film import FilmFrame
 from .input import Input
 from .reader import Frame, frame, frames
 
@@ -23,6 +24,7 @@ __all__ = [
     "Client",
     "Error",
     "Failed",
+    "FilmFrame",
     "Forbidden",
     "Frame",
     "Input",

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from . import replies, varlink
 from .fields import File, Value, encode
+from .film import FilmFrame, FrameRing
 
 
 class JobProgress(float):
@@ -115,6 +116,22 @@ class Client:
         if reply.get("points") and "data" in reply:
             reply["data"] = reply["data"][0]
         return cast(replies.Fractal, reply)
+
+    def record(
+        self, stream: str | None = None, *, progress: Progress | None = None, **fields: Value
+    ) -> Generator[FilmFrame, None, None]:
+        """Yields a film of a stream's settings, or of a zoom into a view. Closing cancels it."""
+        encoded = self._encode("Record", {"stream": stream, **fields})
+        call = varlink.call(self._paths, "Record", encoded, self._timeout, more=True)
+        ring = None
+        with contextlib.closing(call):
+            for reply, _ in call:
+                if "ring" in reply:
+                    ring = FrameRing(reply)
+                if ring:
+                    yield from ring.take(reply.get("ready", 0))
+                if progress:
+                    progress(_progress_of(reply))
 
     def minibrot(self, *, progress: Progress | None = None, **fields: Value) -> replies.Minibrot:
         """Finds the lowest-period minibrot in a view. `request` has the fields that draw it."""

@@ -27,6 +27,7 @@ EXACT_INTEGER_MAX = 1 << 53
 TUPLE_FORMATS = {
     "size": "{}x{}",
     "position": "{},{}",
+    "range": "{}-{}",
     "complex": "{},{}",
     "region": "{},{},{}x{}",
     "corners": "{},{},{},{}",

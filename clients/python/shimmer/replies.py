@@ -181,3 +181,29 @@ class LifeRun(TypedDict, total=False):
     edges: str
     seconds: float
     data: NDArray[np.uint8]
+
+
+class FrameRing(TypedDict):
+    fd: int
+    slots: int
+    offset: int
+    slot_bytes: int
+    frame_bytes: int
+
+
+class Record(TypedDict, total=False):
+    job: int
+    progress: float
+    stage: str
+    seconds_left: float
+    ring: FrameRing
+    ready: int
+    width: int
+    height: int
+    fps: float
+    first: int
+    frames: int
+    film_frames: int
+    matrix: str
+    loop: str
+    seconds: float

@@ -3,6 +3,7 @@
 import array
 import contextlib
 import json
+import mmap
 import os
 import re
 import socket
@@ -92,6 +93,8 @@ def _parse(text: bytes, fds: Sequence[int]) -> tuple[dict[str, Any], bool]:
         )
     if fields.get("data"):
         fields["data"] = to_array(fields["data"], fds)
+    if fields.get("ring"):
+        fields["ring"]["memory"] = mmap.mmap(fds[-1], 0)
     return fields, bool(message.get("continues"))
 
 

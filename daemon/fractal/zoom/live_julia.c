@@ -5,8 +5,7 @@
 #include "common/clock.h"
 #include "gpu/kernels/julia.h"
 
-#define SPAN 2.3
-#define LAP_STEPS 150.0
+#define SPAN JULIA_SPAN
 #define SCALE_MIN 0.2
 #define FRAME_SHARE 0.3 /* of a frame's time, that drawing the set should take */
 
@@ -40,7 +39,8 @@ void julia_offset_reduce(struct julia_offset *offset, double share)
 
 struct point julia_constant(double step, struct julia_offset offset)
 {
-    double angle = M_PI * (0.56 + 0.37 * cos(2 * M_PI * (step / LAP_STEPS + 0.1))) + offset.angle;
+    double angle =
+        M_PI * (0.56 + 0.37 * cos(2 * M_PI * (step / JULIA_LAP_STEPS + 0.1))) + offset.angle;
     double reach = REACH + offset.reach;
     return (struct point){ reach * cos(angle) / 2 - reach * reach * cos(2 * angle) / 4,
                            reach * sin(angle) / 2 - reach * reach * sin(2 * angle) / 4 };

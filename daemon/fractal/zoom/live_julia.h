@@ -6,6 +6,9 @@
 #include "daemon/fractal/zoom/inertia.h"
 #include "daemon/fractal/zoom/zoom_frame.h"
 
+#define JULIA_SPAN 2.3        /* of the frame's shorter side */
+#define JULIA_LAP_STEPS 150.0 /* after which c is back where it was */
+
 /* How far a visitor has taken the set from where the tour has it. All zeros if not at all. */
 struct julia_offset {
     double angle, reach; /* c is m/2 - m^2/4, and these add to the argument and modulus of m */

@@ -1,10 +1,10 @@
-#include "clients/cat/y4m.h"
+#include "clients/shared/y4m.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-static const uint8_t frame_mark[] = { 'F', 'R', 'A', 'M', 'E', '\n' };
+#include "common/film_ring.h"
 
 void y4m_header(char header[Y4M_HEADER_SIZE], int width, int height, double fps)
 {
@@ -23,7 +23,7 @@ static size_t chroma_bytes(int width, int height)
 
 size_t y4m_frame_bytes(int width, int height)
 {
-    return sizeof frame_mark + (size_t)width * (size_t)height + 2 * chroma_bytes(width, height);
+    return strlen(Y4M_FRAME_MARK) + yuv_frame_bytes((struct size){ width, height });
 }
 
 /* The coefficients here and below are BT.601's, times 2^16. */
@@ -51,7 +51,7 @@ static inline void chroma(const uint32_t *upper, const uint32_t *lower, size_t l
 void y4m_encode(const uint32_t *restrict pixels, int width, int height, uint8_t *restrict frame)
 {
     size_t columns = (size_t)width, rows = (size_t)height;
-    uint8_t *y = mempcpy(frame, frame_mark, sizeof frame_mark);
+    uint8_t *y = mempcpy(frame, Y4M_FRAME_MARK, strlen(Y4M_FRAME_MARK));
     for (size_t i = 0; i < columns * rows; i++)
         y[i] = luma(pixels[i]);
 

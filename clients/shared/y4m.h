@@ -3,6 +3,8 @@
 
 #include "common/picture.h"
 
+#define Y4M_FRAME_MARK "FRAME\n"
+
 enum { Y4M_HEADER_SIZE = 96 };
 
 void y4m_header(char header[Y4M_HEADER_SIZE], int width, int height, double fps);
