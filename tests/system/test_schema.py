@@ -105,7 +105,8 @@ def test_the_manual_matches_the_flags(idle):
 
     pages = [ROOT / f"docs/{page}.md" for page in ("commands", "films", "fractals", "life")]
     helps = [idle.run(program, "--help").stdout for program in ("shimmerctl", "shimmerd")]
-    assert flags("".join(page.read_text() for page in pages)) == flags("".join(helps))
+    of_others = {"--array", "--gpus", "--bf", "--return"}  # of Slurm and GNU parallel
+    assert flags("".join(page.read_text() for page in pages)) - of_others == flags("".join(helps))
 
 
 def test_help_needs_no_daemon_and_shows_the_rows(idle):
