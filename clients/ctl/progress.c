@@ -8,7 +8,8 @@
 #include "common/clock.h"
 #include "common/text.h"
 
-#define QUIET_SECONDS 0.3 /* a job this quick needs no bar */
+#define QUIET_SECONDS 0.3   /* a job this quick needs no bar */
+#define REDRAW_SECONDS 0.05 /* at least; a film sends a reply for each frame */
 #define CLEAR_TO_END "\033[K"
 
 enum { USUAL_COLUMNS = 80 };
@@ -55,8 +56,9 @@ int progress_show(void *context, json_t *fields, UNUSED struct error *err)
     if (!progress->start_ns)
         progress->start_ns = monotonic_ns();
     double seconds = seconds_since(progress->start_ns);
-    if (seconds < QUIET_SECONDS || !isatty(STDERR_FILENO))
+    if (seconds < MAX(QUIET_SECONDS, progress->next_seconds) || !isatty(STDERR_FILENO))
         return 0;
+    progress->next_seconds = seconds + REDRAW_SECONDS;
     double share = CLAMP(real_field(fields, "progress"), 0, 1);
     char line[192], left[TIME_LEFT_SIZE], activity[ACTIVITY_SIZE];
     snprintf(line, sizeof line, "job %lld [%-*.*s] %3.0f %% %c %.0f s", whole_field(fields, "job"),

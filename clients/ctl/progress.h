@@ -9,6 +9,7 @@
 /* Starts as all zeros. */
 struct progress {
     int64_t start_ns;
+    double next_seconds; /* before which the bar is not drawn again */
     unsigned updates;
     bool shown;
 };

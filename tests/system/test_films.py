@@ -139,7 +139,7 @@ def test_a_zoom_has_no_pop_and_ends_on_its_view(daemon, view):
     view = SEAHORSE, "--span=0.05", "--size=96x54", *view
     frames = record(daemon, *view, "--duration=4s")[:, : 96 * 54]
     changes = steps(frames)[30:-30]
-    assert (abs(np.diff(changes)) < 0.1 * changes.max()).all()
+    assert (changes[1:-1] < 1.2 * (changes[:-2] + changes[2:]) / 2).all()
     still = luma_of(picture(daemon, "fractal", *view, "--samples=4")).ravel()
     assert np.corrcoef(frames[-1], still)[0, 1] > 0.95
     assert np.corrcoef(frames[-40], still)[0, 1] < 0.8
