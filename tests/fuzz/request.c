@@ -53,6 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         REQUIRE(message_is_oneway(content.data) == call.oneway);
         read_for_job(&minibrot_job, call.parameters);
         read_for_job(&pi_job, call.parameters);
+        read_for_job(&record_job, call.parameters);
         read_for_job(&life_job, call.parameters);
         read_as_request(call.parameters);
         read_as_changes(json_object_get(call.parameters, "values"));
