@@ -2,9 +2,9 @@
 
 Usage: films.py BUILD [--backend cuda|cpu] [--seconds N]
 
-The zoom goes into mini-16514, 302 doublings down, in a film of N seconds. It is timed whole, and then
-in tenths, each of which includes the reference orbit. "Afresh" is the time that the Fractal method
-takes over one frame from the middle of each tenth, times the number of frames.
+The zoom goes into mini-16514, 302 doublings down, in a film of N seconds. It is timed whole, and
+then in tenths, each of which includes the reference orbit. "Afresh" is the time that the Fractal
+method takes over one frame from the middle of each tenth, times the number of frames.
 """
 
 import time
@@ -17,7 +17,7 @@ STREAMS = ", ".join(
     f'{{ name = "{scene}"; scene = "{scene}"; width = 16; height = 9; fps = 1; }}'
     for scene in SCENES
 )
-FORMATS = {"cuda": ("3840x2160", 60), "cpu": ("160x90", 15)}
+FORMATS = {"cuda": ("3840x2160", 60), "cpu": ("64x36", 60)}
 DOUBLINGS, PARTS = 302, 10
 
 
@@ -45,7 +45,9 @@ def measure_zoom(daemon, seconds):
     for part in range(PARTS):
         first, end = part * frames // PARTS, (part + 1) * frames // PARTS
         _, taken = record(daemon, *zoom, f"--frames={first}-{end - 1}")
-        afresh = (end - first) * still_seconds(daemon, place, DOUBLINGS * (1 - (part + 0.5) / PARTS))
+        afresh = (end - first) * still_seconds(
+            daemon, place, DOUBLINGS * (1 - (part + 0.5) / PARTS)
+        )
         print(f"    frames {first:5}-{end - 1:<5} {taken:7.2f} s; afresh {afresh:7.1f} s")
 
 

@@ -85,7 +85,8 @@ def test_a_part_equals_the_same_part_of_the_whole(filmed, scene, loop):
     daemon = filmed(SCENES[scene])
     film = "filmed", "--duration=5s", *loop
     whole = record(daemon, *film)
-    assert len(whole) == 50 and np.count_nonzero(steps(whole)) > 25
+    assert len(whole) == 50
+    assert np.count_nonzero(steps(whole)) > 25
     for first, last in (0, 2), (11, 23), (41, 99):
         part = record(daemon, *film, f"--frames={first}-{last}")
         assert np.array_equal(part, whole[first : last + 1])
@@ -95,7 +96,8 @@ def test_a_part_of_a_deep_zoom_equals_the_whole(daemon):
     place, _ = known_views("hard.tsv")["mini-16514"]
     film = f"--center={place['center']}", f"--span={place['span']}", "--size=32x18", "--fps=2"
     whole = record(daemon, *film)
-    assert len(whole) == 20 and steps(whole).all()
+    assert len(whole) == 20
+    assert steps(whole).all()
     for first in 3, 11, 19:
         assert np.array_equal(record(daemon, *film, f"--frames={first}-{first}")[0], whole[first])
 
@@ -110,7 +112,7 @@ def test_a_tour_goes_through_an_interlude_to_an_explored_place(filmed):
 
 
 @pytest.mark.parametrize(
-    "keys, duration, kind",
+    ("keys", "duration", "kind"),
     [
         ('scene = "ripple"; speed = 0.3;', "3s", "period"),
         ('scene = "pi"; speed = 10;', "5s", "period"),
@@ -146,7 +148,7 @@ def test_a_zoom_has_no_pop_and_ends_on_its_view(daemon, view):
 
 
 @pytest.mark.parametrize("matrix", MATRICES)
-@pytest.mark.parametrize("width, height", [(1, 1), (33, 7), (64, 36)])
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (33, 7), (64, 36)])
 def test_colours_follow_the_matrix(daemon, matrix, width, height):
     daemon.json("set", "gallery", f"width={width}", f"height={height}", "palette=ember")
     eventually(lambda: picture(daemon, "snapshot", "gallery").shape == (height, width, 3))
@@ -173,7 +175,8 @@ def test_each_format_decodes_to_the_scene_s_colours(daemon, ending):
     decoded = daemon.run("ffmpeg", *source, *decoding, "-", text=False).stdout
     frames = np.frombuffer(decoded, np.uint8).reshape(5, 90, 160, 3)
     error = frames[0] - picture(daemon, "snapshot", "gallery")
-    assert abs(error.mean(axis=(0, 1))).max() < 1 and abs(error).mean() < 2
+    assert abs(error.mean(axis=(0, 1))).max() < 1
+    assert abs(error).mean() < 2
 
     [tags] = json.loads(daemon.run("ffprobe", *source, "-show_streams", "-of", "json").stdout)[
         "streams"
@@ -185,8 +188,12 @@ def test_each_format_decodes_to_the_scene_s_colours(daemon, ending):
 
 
 @pytest.mark.parametrize(
-    "script, message",
-    [(None, "not installed"), ("exit 1", "could not"), ("/bin/cat >/dev/fd/3; exit 1", "could not")],
+    ("script", "message"),
+    [
+        (None, "not installed"),
+        ("exit 1", "could not"),
+        ("/bin/cat >/dev/fd/3; exit 1", "could not"),
+    ],
 )
 def test_a_missing_or_failing_ffmpeg_leaves_the_old_file(daemon, script, message):
     (folder := daemon.folder / "out").mkdir()
@@ -202,7 +209,9 @@ def test_a_missing_or_failing_ffmpeg_leaves_the_old_file(daemon, script, message
 @pytest.mark.parametrize("how", ["cancel", "interrupt"])
 def test_a_cancelled_film_leaves_no_file(daemon, spawn, how):
     (folder := daemon.folder / "out").mkdir()
-    client = spawn("shimmerctl", "record", "life", "--size=2x2", "--duration=24h", "-o", "out/f.y4m")
+    client = spawn(
+        "shimmerctl", "record", "life", "--size=2x2", "--duration=24h", "-o", "out/f.y4m"
+    )
     eventually(lambda: any(path.stat().st_size > 1000 for path in folder.iterdir()))
     job = eventually(lambda: [job for job in daemon.json("jobs")["jobs"] if "seconds_left" in job])
     if how == "cancel":
@@ -238,11 +247,14 @@ def test_the_live_stream_is_left_alone(daemon):
     daemon.json("pause", "life")
     before = daemon.json("life", "save", "life", "-o", "a.rle"), daemon.json("get", "life")
     record(daemon, "life", "--duration=1s", "--size=32x32", "--fps=7")
-    assert (daemon.json("life", "save", "life", "-o", "a.rle"), daemon.json("get", "life")) == before
+    assert (
+        daemon.json("life", "save", "life", "-o", "a.rle"),
+        daemon.json("get", "life"),
+    ) == before
 
 
 @pytest.mark.parametrize(
-    "arguments, message",
+    ("arguments", "message"),
     [
         ("-o f.y4m", "name a stream"),
         ("nowhere -o f.y4m", "nowhere"),
