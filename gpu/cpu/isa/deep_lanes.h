@@ -76,10 +76,9 @@ PORTABLE void deep_run_block(const struct escape_pass *restrict pass, struct esc
                                        group->place[lane],
                                        group->last[lane],
                                        group->norms[lane] };
-            struct plain_state next;
-            bool goes =
-                plain_step(pass, map, now, number_at(references[lane][0], references[lane][1]),
-                           number_at(group->dc_re[lane], group->dc_im[lane]), &next);
+            struct number reference = { references[lane][0], references[lane][1] };
+            bool goes = (group->steps[lane] == step) & plain_may_step(pass, map, step, now.d, reference);
+            struct plain_state next = plain_step(pass, map, now, reference, number_at(group->dc_re[lane], group->dc_im[lane]));
             group->re[lane] = select_real(goes, next.d.re, now.d.re);
             group->im[lane] = select_real(goes, next.d.im, now.d.im);
             group->place[lane] = select_index(goes, next.place, now.place);

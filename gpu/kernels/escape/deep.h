@@ -13,8 +13,11 @@
 #include "gpu/kernels/escape/orbit.h"
 #include "gpu/kernels/escape/scaled.h"
 
+#ifndef XUNROLL
+#define XUNROLL UNROLL
+#endif
 enum {
-    PLAIN_BLOCK = 8,      /* plain steps between checks of the limits */
+    PLAIN_BLOCK = 16,      /* plain steps between checks of the limits */
     SCALED_STEP_COST = 4, /* in plain steps */
 };
 
@@ -216,24 +219,32 @@ PORTABLE struct number plain_dc(const struct deep_state *deep)
     return deep->dc.exponent < 8 - REAL_BIAS ? number_at(0, 0) : scaled_value(deep->dc);
 }
 
-/* Returns false, with a `next` that is of no use, if the step needs deep_step(): the orbit is near
- * to escaping, or its distance is small. It has no branch, so that it can be vectorised. */
-PORTABLE bool plain_step(const struct escape_pass *pass, struct escape_map map,
-                         struct plain_state now, struct number reference, struct number dc,
-                         struct plain_state *next)
+/* Whether the next step can be plain. It cannot if the orbit is near to escaping, or if its distance
+ * is small. A square's distance cannot underflow within a block, so only the first step checks it. */
+PORTABLE bool plain_may_step(const struct escape_pass *pass, struct escape_map map, int step,
+                             struct number d, struct number reference)
+{
+    real norm = norm_of(add(reference, d)), least = REAL(pass->plain_norm_min);
+    return (norm < REAL(pass->plain_norm_max)) & (norm >= least) &
+           (((step > 0) & (map.exponent == 2)) | (norm_of(d) >= least));
+}
+
+/* It has no branch, so that it can be vectorised. */
+PORTABLE struct plain_state plain_step(const struct escape_pass *pass, struct escape_map map,
+                                       struct plain_state now, struct number reference, struct number dc)
 {
     struct number z = add(reference, now.d);
-    real norm = norm_of(z), size = norm_of(now.d);
-    bool rebases = (norm < size) | (now.place == now.last);
-    reference =
-        number_at(select_real(rebases, 0, reference.re), select_real(rebases, 0, reference.im));
-    struct number d =
-        number_at(select_real(rebases, z.re, now.d.re), select_real(rebases, z.im, now.d.im));
-    next->d = perturb(map, reference, z, fold_distance(map, reference, d), dc);
-    next->place = select_index(rebases, 1, now.place + 1);
-    next->last = select_index(rebases, pass->tables.critical.last, now.last);
-    next->norms = now.norms * norm;
-    return (norm < REAL(pass->plain_norm_max)) & (MIN(norm, size) >= REAL(pass->plain_norm_min));
+    real norm = norm_of(z);
+    bool rebases = (norm < norm_of(now.d)) | (now.place == now.last);
+    reference = number_at(select_real(rebases, 0, reference.re), select_real(rebases, 0, reference.im));
+    struct number d = number_at(select_real(rebases, z.re, now.d.re), select_real(rebases, z.im, now.d.im));
+    struct plain_state next = {
+        perturb(map, reference, z, fold_distance(map, reference, d), dc),
+        select_index(rebases, 1, now.place + 1),
+        select_index(rebases, pass->tables.critical.last, now.last),
+        now.norms * norm,
+    };
+    return next;
 }
 
 /* Counts a block of plain steps, which may have been cut short. */
@@ -256,12 +267,12 @@ PORTABLE enum deep_status deep_run_plain(const struct escape_pass *pass, struct 
     enum deep_status status = DEEP_RUNNING;
     for (int steps = PLAIN_BLOCK; steps == PLAIN_BLOCK && status == DEEP_RUNNING;) {
         state.norms = 1;
-        UNROLL
+        XUNROLL
         for (steps = 0; steps < PLAIN_BLOCK; steps++) {
-            struct plain_state next;
-            if (!plain_step(pass, map, state, points[state.place], dc, &next))
+            struct number reference = points[state.place];
+            if (!plain_may_step(pass, map, steps, state.d, reference))
                 break;
-            state = next;
+            state = plain_step(pass, map, state, reference, dc);
         }
         count_plain_block(pass, map, steps, state.norms, &deep->n, &deep->gain_log2);
         deep->budget -= steps;

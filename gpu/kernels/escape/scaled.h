@@ -14,15 +14,25 @@ struct scaled {
     int exponent;
 };
 
+PORTABLE real power_of_biased(int biased_exponent)
+{
+    real_bits bits = (real_bits)biased_exponent << REAL_FRACTION_BITS;
+    real power;
+    memcpy(&power, &bits, sizeof power);
+    return power;
+}
+
+/* As power_of_two(), for an exponent that is known not to be too large. */
+PORTABLE real power_within_range(int exponent)
+{
+    return power_of_biased(MAX(exponent, -REAL_BIAS) + REAL_BIAS);
+}
+
 /* Returns 2^exponent: zero if that is too small for a normal number, and at most the largest power
  * of two that there is. */
 PORTABLE real power_of_two(int exponent)
 {
-    exponent = MAX(exponent + REAL_BIAS, 0);
-    real_bits bits = (real_bits)MIN(exponent, 2 * REAL_BIAS) << REAL_FRACTION_BITS;
-    real power;
-    memcpy(&power, &bits, sizeof power);
-    return power;
+    return power_within_range(MIN(exponent, REAL_BIAS));
 }
 
 /* The exponent of a value that is not negative; -REAL_BIAS for zero. */
@@ -39,12 +49,23 @@ PORTABLE struct number number_shifted(struct number z, int exponent)
     return number_at(z.re * factor, z.im * factor);
 }
 
+/* The exponent of a value's larger part. */
+PORTABLE int number_exponent(struct number z)
+{
+#ifdef __CUDA_ARCH__
+    return exponent_of(fmax(fabs(z.re), fabs(z.im)));
+#else
+    return exponent_of(MAX(fabs(z.re), fabs(z.im))); /* fmax() would be a library call */
+#endif
+}
+
+/* z must be finite. */
 PORTABLE struct scaled scaled_of(struct number z, int exponent)
 {
-    int own = exponent_of(MAX(fabs(z.re), fabs(z.im)));
-    struct scaled scaled = { number_shifted(z, -own),
-                             own == -REAL_BIAS ? DEEP_ZERO_EXPONENT
-                                               : MAX(exponent + own, DEEP_ZERO_EXPONENT) };
+    int own = number_exponent(z);
+    real factor = power_of_biased(REAL_BIAS - own);
+    struct scaled scaled = { number_at(z.re * factor, z.im * factor),
+                             own == -REAL_BIAS ? DEEP_ZERO_EXPONENT : MAX(exponent + own, DEEP_ZERO_EXPONENT) };
     return scaled;
 }
 
@@ -57,17 +78,20 @@ PORTABLE struct number scaled_value(struct scaled a)
 PORTABLE struct scaled scaled_sum(struct number a, int a_exponent, struct number b, int b_exponent)
 {
     int top = MAX(a_exponent, b_exponent);
-    real a_factor = power_of_two(a_exponent - top), b_factor = power_of_two(b_exponent - top);
+    real a_factor = power_within_range(a_exponent - top), b_factor = power_within_range(b_exponent - top);
     return scaled_of(
         number_at(fma(a.re, a_factor, b.re * b_factor), fma(a.im, a_factor, b.im * b_factor)), top);
 }
 
-/* log2(size) within 2e-5, in operations that every vector unit has. */
+/* log2(size) within 2e-5. Zero gives about the logarithm of the least normal number. */
 PORTABLE float quick_log2(real size)
 {
+#if defined(__CUDA_ARCH__) && defined(SINGLE)
+    return __log2f(fmaxf(size, 0x1p-126F));
+#else
     int exponent = exponent_of(size);
-    float x = (float)(size * power_of_two(-exponent)) - 1;
+    float x = (float)(size * power_of_biased(REAL_BIAS - exponent)) - 1;
     return (float)exponent +
-           x * (1.4419656F +
-                x * (-0.7096632F + x * (0.4175958F + x * (-0.1962697F + x * 0.0463854F))));
+           x * (1.4419656F + x * (-0.7096632F + x * (0.4175958F + x * (-0.1962697F + x * 0.0463854F))));
+#endif
 }
