@@ -103,7 +103,19 @@ struct colormap *colormap_create(struct queue *queue);
 void colormap_destroy(struct colormap *colormap);
 void colormap_fill(struct queue *queue, struct colormap *colormap,
                    const uint32_t colours[COLORMAP_SIZE]);
-const uint32_t *colormap_address(const struct colormap *colormap); /* as buffer_address() */
+/* A colormap also has fine colours, with ten bits for each of red, green and blue, for kernels that
+ * dither. colormap_fill() sets them roughly, and this sets them alone. */
+void colormap_fill_fine(struct queue *queue, struct colormap *colormap,
+                        const uint32_t colours[COLORMAP_SIZE]);
+
+static inline uint32_t fine_colour(double red, double green, double blue)
+{
+    return (uint32_t)(1023 * red + 0.5) << 20 | (uint32_t)(1023 * green + 0.5) << 10 |
+           (uint32_t)(1023 * blue + 0.5);
+}
+
+/* As buffer_address(). The fine colours follow the others. */
+const uint32_t *colormap_address(const struct colormap *colormap);
 
 /* A picture in the back end's own memory, which starts black. */
 enum { TEXTURE_SIDE_MAX = 16384 };
@@ -321,9 +333,28 @@ enum escape_output {
     ESCAPE_UINT8, /* counts */
     ESCAPE_UINT16,
     ESCAPE_UINT32,
-    ESCAPE_LOG,    /* doubles: ln(count + 1) */
-    ESCAPE_SMOOTH, /* doubles: the continuous count */
+    ESCAPE_LOG,      /* doubles: ln(count + 1) */
+    ESCAPE_SMOOTH,   /* doubles: the continuous count */
+    ESCAPE_DISTANCE, /* doubles: an estimate of the distance from the set in pixels, and 0 inside */
     ESCAPE_PIXELS,
+};
+
+enum colouring {
+    COLOURING_COUNT,    /* by the continuous count */
+    COLOURING_BANDS,    /* by the whole count */
+    COLOURING_DISTANCE, /* as gpu/kernels/shading.h says */
+};
+
+/* How a fractal's picture uses its colormap. All zeros are a fair default. */
+struct fractal_look {
+    double light;  /* the strength of the relief, from 0 to 1 */
+    double offset; /* in runs through the colormap */
+    double cycle;  /* a factor on the length of a run */
+    bool cyclic;   /* the colormap's ends meet */
+    uint32_t interior;
+    /* For a picture that will be shown scaled: how many of its pixels make one of the screen's, and
+     * how many rows that screen has. They size the filaments and the relief. */
+    double screen_pixel, screen_height;
 };
 
 /* The first two iterate z itself. A deep view follows each pixel's small distance from a reference
@@ -379,9 +410,11 @@ struct fractal {
 
     enum escape_output output;
     /* For ESCAPE_PIXELS. */
-    bool banded;         /* colour by the whole count, not the continuous one */
-    uint32_t dark_count; /* the count at which the colormap starts */
-    int samples; /* if above 1, a pixel averages this many samples each way, in linear light */
+    enum colouring colouring;
+    struct fractal_look look;
+    uint32_t dark_count; /* the count at which the colormap starts, unless it goes by distance */
+    int samples;   /* if above 1, a pixel averages this many samples each way, in linear light */
+    bool adaptive; /* only pixels that differ from a neighbour take those samples */
 };
 
 /* Whether a pixel's orbit is also the orbit of 0, from its second point on. */
@@ -440,8 +473,8 @@ double escape_advance(struct escape *escape);
 
 /* Draws the Julia set of z^2 + c in one go, quickly and in single precision. The frame's shorter
  * side is `span` long. */
-void julia_draw(struct point c, double span, const struct colormap *colormap,
-                const struct frame *frame);
+void julia_draw(struct point c, double span, const struct fractal_look *look,
+                const struct colormap *colormap, const struct frame *frame);
 
 /* Lattice points in a circle */
 

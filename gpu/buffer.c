@@ -55,7 +55,8 @@ void buffer_read(struct queue *queue, const struct buffer *buffer, size_t offset
 struct colormap *colormap_create(struct queue *queue)
 {
     struct colormap *colormap = malloc(sizeof *colormap);
-    if (colormap && buffer_init(queue, &colormap->colours, COLORMAP_SIZE * sizeof(uint32_t), true))
+    if (colormap &&
+        buffer_init(queue, &colormap->colours, 2 * COLORMAP_SIZE * sizeof(uint32_t), true))
         return colormap;
     free(colormap);
     return NULL;
@@ -72,6 +73,18 @@ void colormap_fill(struct queue *queue, struct colormap *colormap,
                    const uint32_t colours[COLORMAP_SIZE])
 {
     buffer_write(queue, &colormap->colours, 0, colours, COLORMAP_SIZE * sizeof *colours);
+    uint32_t fine[COLORMAP_SIZE];
+    for (int i = 0; i < COLORMAP_SIZE; i++)
+        fine[i] = fine_colour((colours[i] >> 16 & 255) / 255.0, (colours[i] >> 8 & 255) / 255.0,
+                              (colours[i] & 255) / 255.0);
+    colormap_fill_fine(queue, colormap, fine);
+}
+
+void colormap_fill_fine(struct queue *queue, struct colormap *colormap,
+                        const uint32_t colours[COLORMAP_SIZE])
+{
+    size_t bytes = COLORMAP_SIZE * sizeof *colours;
+    buffer_write(queue, &colormap->colours, bytes, colours, bytes);
 }
 
 const uint32_t *colormap_address(const struct colormap *colormap)

@@ -1,4 +1,5 @@
 /* The pictures that are drawn in one pass, with no state of their own. */
+#include "gpu/escape/escape.h"
 #include "gpu/kernels/julia.h"
 #include "gpu/kernels/poster.h"
 #include "gpu/kernels/ripple.h"
@@ -25,15 +26,16 @@ void ripple_draw(const struct ripple *ripple, const struct colormap *colormap,
     KERNEL_DRAW(ripple, &pass, frame);
 }
 
-void julia_draw(struct point c, double span, const struct colormap *colormap,
-                const struct frame *frame)
+void julia_draw(struct point c, double span, const struct fractal_look *look,
+                const struct colormap *colormap, const struct frame *frame)
 {
     const struct picture *picture = &frame->picture;
+    double pitch = span / MIN(picture->width, picture->height);
     struct julia_pass pass = {
         .c_re = (float)c.re,
         .c_im = (float)c.im,
-        .pitch = (float)(span / MIN(picture->width, picture->height)),
-        .colormap = colormap_address(colormap),
+        .pitch = (float)pitch,
+        .shading = shading_for(look, colormap, picture->height, log2(pitch)),
         .width = picture->width,
         .height = picture->height,
     };

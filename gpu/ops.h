@@ -24,7 +24,7 @@ struct backend {
     size_t lattice_parallelism; /* arcs that keep it busy */
 };
 
-enum { ESCAPE_KINDS = 10 }; /* of formula and precision, which escape/slicer.c times apart */
+enum { ESCAPE_KINDS = 20 }; /* of formula and precision, which escape/slicer.c times apart */
 
 /* Each back end embeds this too. */
 struct queue {

@@ -73,6 +73,10 @@ $(OBJ)/clients/ctl/png_rows.c.o: private LAST_CFLAGS := -O3
 $(foreach name,caustics lit_run ripple surface water,$(ISAS:%=$(OBJ)/isa/%/$(name).c.o)): \
 	private LAST_CFLAGS := -ffp-contract=fast -ffinite-math-only -fno-signed-zeros
 
+# These are compiled for many formulas, and tracking their variables for a debugger would double that.
+$(foreach name,escape_double escape_single deep_double deep_single,$(ISAS:%=$(OBJ)/isa/%/$(name).c.o)): \
+	private LAST_CFLAGS := $(if $(filter -g,$(CFLAGS)),-g1)
+
 # A page takes its options from the program's own --help.
 $(BUILD)/man/%.1: docs/man/%.scd $(BIN)/%
 	$(call step,man) $(BIN)/$* --help | sed 's/\\/&&/g' | sed -e '/@HELP@/{r /dev/stdin' -e 'd}' $< | scdoc >$@

@@ -1,5 +1,6 @@
 #include "common/params/types.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -40,13 +41,23 @@ static int parse_switch(const struct param *param, const char *text, void *field
     return param_misfit(param, text, err, "true or false");
 }
 
+/* A name in a Varlink enum cannot have a hyphen, so an underscore may stand for one. */
+static bool is_spelling_of(const char *text, const char *name)
+{
+    for (; *name; text++, name++)
+        if (tolower((unsigned char)*text) != tolower((unsigned char)*name) &&
+            !(*text == '_' && *name == '-'))
+            return false;
+    return !*text;
+}
+
 int param_choose(const char *text, const char *(*name_at)(const void *context, size_t index),
                  const void *context, struct error *err)
 {
     struct hint hint = { .typed = text };
     const char *name;
     for (size_t i = 0; (name = name_at(context, i)); i++) {
-        if (strcasecmp(text, name) == 0)
+        if (is_spelling_of(text, name))
             return (int)i;
         hint_offer(&hint, name);
     }

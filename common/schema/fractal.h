@@ -12,6 +12,16 @@ enum {
 
 /* clang-format off */
 
+/* The fractal scene has these too. `prefix` leads to the members within `owner`. */
+#define FRACTAL_STYLE_FIELDS(owner, prefix)                                                      \
+    { PARAM_AS("light", owner, prefix light, real), "1", "the strength of the relief", 0, 1 },   \
+    { PARAM_AS("interior", owner, prefix interior, colour), "#000000",                           \
+      "the colour of the set itself, and of its filaments" },                                    \
+    { PARAM_AS("offset", owner, prefix offset, real), "0",                                       \
+      "how far the colours are moved along the palette", -2, 2 },                                \
+    { PARAM_AS("cycle", owner, prefix cycle, real), "1",                                         \
+      "a factor on the length of one run through the palette", 0.01, 100 }
+
 /* What to draw. A location file may hold these too. */
 #define FRACTAL_VIEW_FIELDS(owner)                                                               \
     { PARAM(owner, kind, choice), "mandelbrot", "the formula", CHOICES(FRACTAL_KINDS),           \
@@ -47,11 +57,15 @@ enum {
       .placeholder = "A,B" },                                                                    \
     { PARAM(owner, radius, real), "2", "the escape radius", 1e-6, 1e100, .placeholder = "R" },   \
     { PARAM(owner, values, choice), NULL, "what each pixel measures",                            \
-      CHOICES("counts", "log", "smooth"),                                                        \
+      CHOICES("counts", "log", "smooth", "distance"),                                            \
       .default_help = "smooth for a picture, counts for numbers" },                              \
     { PARAM(owner, palette, palette), "gold", "a palette's name or file, or a list of colours" }, \
-    { PARAM(owner, samples, whole), "1", "the samples along each side of a pixel",               \
-      1, FRACTAL_FIELD_SAMPLES_MAX },                                                            \
+    FRACTAL_STYLE_FIELDS(owner, ),                                                               \
+    { PARAM(owner, colouring, choice), "distance",                                               \
+      "by distance from the set and by count, or as version 0.2.0 did",                          \
+      CHOICES("distance", "classic") },                                                          \
+    { PARAM(owner, samples, whole), NULL, "the samples along each side of a pixel",              \
+      1, FRACTAL_FIELD_SAMPLES_MAX, .default_help = "3 for a picture of a wide view, else 1" },  \
     { PARAM(owner, precision, choice), "auto", "the precision of the arithmetic",                \
       CHOICES("auto", "single", "double", "deep", "deep-single") }
 

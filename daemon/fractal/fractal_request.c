@@ -12,6 +12,10 @@
 
 #define STRETCH_NEGLIGIBLE 1e-12 /* what rounding alone can leave */
 
+/* A wider view has few pixels that differ from their neighbours, and those are cheap. */
+#define WIDE_SPAN 0.05
+enum { WIDE_SAMPLES = 3 };
+
 const struct param fractal_request_params[] = {
     FRACTAL_VIEW_FIELDS(struct fractal_request),
     { 0 },
@@ -73,11 +77,23 @@ static int merge_keys(struct fractal_request *request, const json_t *given, stru
     } else {
         request->given = json_object();
     }
+    /* Asking for light brings an old picture up to date. */
+    if (params_has(given, "light"))
+        json_object_del(request->given, "colouring");
     for (const struct param *param = fractal_request_params; param->name; param++)
         if (params_has(given, param->name) &&
             json_object_set(request->given, param->name, json_object_get(given, param->name)) < 0)
             return FAIL_MEMORY(err);
     return 0;
+}
+
+static enum colouring colouring_of(const struct fractal_request *request)
+{
+    if (has(request, "values") && request->values < VALUES_SMOOTH)
+        return COLOURING_BANDS;
+    /* An orbit that does not grow without limit has no distance estimate. */
+    return request->colouring == ASKED_CLASSIC || request->power <= 1 ? COLOURING_COUNT
+                                                                      : COLOURING_DISTANCE;
 }
 
 static int check_combination(const struct fractal_request *request, struct error *err)
@@ -89,6 +105,10 @@ static int check_combination(const struct fractal_request *request, struct error
         return REFUSE(err, "power",
                       "%s has a power of %g; multibrot, multicorn and julia take others",
                       request->formula->name, request->formula->power);
+    if (request->values == VALUES_DISTANCE && request->power <= 1)
+        return REFUSE(err, "values", "only a power above 1 has a distance estimate");
+    if (request->values == VALUES_DISTANCE && has(request, "points"))
+        return REFUSE(err, "values", "a distance is in pixels, and points have none; give a grid");
     if (!request->formula->julia && has(request, "c"))
         return REFUSE(err, "c", "only julia has a constant; leave it out");
     if (request->formula->julia && has(request, "c_scale"))
@@ -120,6 +140,13 @@ int fractal_request_init(struct fractal_request *request, const json_t *given, s
         request->span = request->corners.text
                             ? request->corners.height
                             : (struct length){ fractal_request_whole_span(request), 0 };
+    if (request->colouring == ASKED_CLASSIC)
+        palette_as_released(&request->palette);
+    if (!has(request, "samples"))
+        request->samples =
+            request->colouring == ASKED_DISTANCE && length_log2(request->span) > log2(WIDE_SPAN)
+                ? WIDE_SAMPLES
+                : 1;
     r = check_combination(request, err);
     if (r == 0)
         fractal_request_set_size(request, request->size);
@@ -138,6 +165,16 @@ void fractal_request_finish(struct fractal_request *request)
 {
     params_finish(fractal_request_params, request);
     json_decref(request->given);
+}
+
+void fractal_request_set_style(struct fractal_request *request, const struct fractal_style *style)
+{
+    request->palette = style->palette;
+    request->light = style->light;
+    request->offset = style->offset;
+    request->cycle = style->cycle;
+    request->interior = style->interior;
+    request->colouring = ASKED_DISTANCE;
 }
 
 const struct center *fractal_request_center(const struct fractal_request *request)
@@ -254,8 +291,11 @@ int fractal_request_resolve(const struct fractal_request *request, bool picture,
         .height = 1,
         .points = (const void *)request->points.data,
         .output = picture ? ESCAPE_PIXELS : ESCAPE_UINT32,
-        .banded = has(request, "values") && request->values != VALUES_SMOOTH,
+        .colouring = colouring_of(request),
+        .look = fractal_style_look(&(struct fractal_style){
+            request->palette, request->light, request->offset, request->cycle, request->interior }),
         .samples = picture ? (int)request->samples : 1,
+        .adaptive = request->colouring == ASKED_DISTANCE,
     };
     if (!fractal->points)
         set_grid(request, fractal);
@@ -285,6 +325,16 @@ json_t *fractal_request_describe(const struct fractal_request *request, uint32_t
         json_object_set_new(keys, "stretch", param_number(request->stretch));
         json_object_set_new(keys, "stretch_angle", param_number(request->stretch_angle));
     }
+    json_object_set_new(keys, "colouring",
+                        json_string(request->colouring == ASKED_CLASSIC ? "classic" : "distance"));
+    if (request->light != 1)
+        json_object_set_new(keys, "light", param_number(request->light));
+    if (request->offset != 0)
+        json_object_set_new(keys, "offset", param_number(request->offset));
+    if (request->cycle != 1)
+        json_object_set_new(keys, "cycle", param_number(request->cycle));
+    if (request->interior != OPAQUE_BLACK)
+        json_object_set_new(keys, "interior", json_sprintf("#%06x", request->interior & 0xffffff));
     if (request->flip)
         json_object_set_new(keys, "flip", json_true());
     for (size_t i = 0; i < COUNT_OF(as_given); i++)

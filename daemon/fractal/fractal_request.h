@@ -4,9 +4,10 @@
 #include "common/bytes.h"
 #include "daemon/fractal/exact.h"
 #include "daemon/fractal/formula.h"
-#include "daemon/render/palette.h"
+#include "daemon/fractal/style.h"
 
-enum values { VALUES_COUNTS, VALUES_LOG, VALUES_SMOOTH };
+enum values { VALUES_COUNTS, VALUES_LOG, VALUES_SMOOTH, VALUES_DISTANCE };
+enum asked_colouring { ASKED_DISTANCE, ASKED_CLASSIC };
 
 struct fractal_request {
     json_t *given; /* the request's keys, merged over those of its location file */
@@ -25,6 +26,9 @@ struct fractal_request {
     struct point c_scale;
     int values, precision;
     struct palette palette;
+    double light, offset, cycle;
+    uint32_t interior;
+    int colouring;
     int64_t samples;
 };
 
@@ -37,6 +41,9 @@ void fractal_request_finish(struct fractal_request *request);
 
 /* If the request gives no view, this also makes the span fit the whole set into that size. */
 void fractal_request_set_size(struct fractal_request *request, struct size size);
+
+/* Replaces the palette and its use, and colours by distance. */
+void fractal_request_set_style(struct fractal_request *request, const struct fractal_style *style);
 
 const struct center *fractal_request_center(const struct fractal_request *request);
 

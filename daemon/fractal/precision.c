@@ -36,11 +36,10 @@ static bool fits_deep_single(const struct fractal *fractal)
     return fits_single(fractal) && fractal->power <= DEEP_SINGLE_POWER_MAX;
 }
 
-static enum precision automatic(const struct fractal *fractal, bool prefer_single)
+static enum precision automatic(const struct fractal *fractal, bool picture, bool prefer_single)
 {
     if (fractal->points)
         return PRECISION_DOUBLE;
-    bool picture = fractal->output == ESCAPE_PIXELS;
     if (picture && fits_single(fractal) && ulps_between_samples(fractal, FLT_EPSILON) >= ULPS_AMPLE)
         return prefer_single ? PRECISION_SINGLE : PRECISION_DOUBLE;
     if (!can_go_deep(fractal))
@@ -64,7 +63,9 @@ enum precision precision_choose(const struct fractal_request *request,
                                             [ASKED_DOUBLE] = PRECISION_DOUBLE,
                                             [ASKED_DEEP] = PRECISION_DEEP,
                                             [ASKED_DEEP_SINGLE] = PRECISION_DEEP_SINGLE };
-    return request->precision == ASKED_AUTO ? automatic(fractal, prefer_single)
+    /* A classic picture keeps the arithmetic that it was first drawn in. */
+    bool picture = fractal->output == ESCAPE_PIXELS && request->colouring != ASKED_CLASSIC;
+    return request->precision == ASKED_AUTO ? automatic(fractal, picture, prefer_single)
                                             : asked[request->precision];
 }
 

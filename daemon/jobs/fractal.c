@@ -9,8 +9,8 @@
 #include "daemon/fractal/precision.h"
 #include "daemon/jobs/job.h"
 
-/* In a view with a smaller span than this, every count is high, so the colours start at the lowest
- * count and not at 0. */
+/* In a view with a smaller span than this, every count is high, so colours by count start at the
+ * lowest count and not at 0. */
 #define SHIFTED_COLOURS_BELOW 1e-13
 
 #define REFERENCE_ORBIT_SHARE 0.1 /* of a deep view's progress */
@@ -37,10 +37,13 @@ static void shape_result(struct fractal_work *work, struct fractal *fractal)
 {
     static const char *const data_types[] = {
         [ESCAPE_UINT8] = "uint8", [ESCAPE_UINT16] = "uint16",  [ESCAPE_UINT32] = "uint32",
-        [ESCAPE_LOG] = "float64", [ESCAPE_SMOOTH] = "float64", [ESCAPE_PIXELS] = "bgra",
+        [ESCAPE_LOG] = "float64", [ESCAPE_SMOOTH] = "float64", [ESCAPE_DISTANCE] = "float64",
+        [ESCAPE_PIXELS] = "bgra",
     };
     if (work->output == OUTPUT_PICTURE)
         fractal->output = ESCAPE_PIXELS;
+    else if (work->request.values == VALUES_DISTANCE)
+        fractal->output = ESCAPE_DISTANCE;
     else if (work->request.values != VALUES_COUNTS)
         fractal->output = work->request.values == VALUES_LOG ? ESCAPE_LOG : ESCAPE_SMOOTH;
     else if (fractal->iterations <= UINT16_MAX)
@@ -91,7 +94,7 @@ static int fractal_validate(void *context, const struct job_env *env, size_t *me
 
 static bool shifts_colours(const struct fractal_work *work)
 {
-    return work->output == OUTPUT_PICTURE &&
+    return work->output == OUTPUT_PICTURE && work->fractal.colouring != COLOURING_DISTANCE &&
            length_log2(work->request.span) < log2(SHIFTED_COLOURS_BELOW);
 }
 

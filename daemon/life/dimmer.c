@@ -1,7 +1,7 @@
 #include "daemon/life/dimmer.h"
 
-#include "gpu/kernels/escape.h"
 #include "gpu/kernels/layers.h"
+#include "gpu/kernels/srgb.h"
 
 /* A flash is a change of 0.1 in luminance, or of 1/16 in red less green and blue. These leave room
  * for rounding to bytes. */

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "gpu/kernels/escape.h"
 #include "gpu/kernels/layers.h"
+#include "gpu/kernels/srgb.h"
 
 enum {
     COLUMNS = 63,

@@ -3,7 +3,7 @@
  * counts doublings. On a stream that takes touches, a navigator lets visitors take over. */
 #include <math.h>
 
-#include "common/schema/formulas.h"
+#include "common/schema/fractal.h"
 #include "daemon/film/tour_film.h"
 #include "daemon/fractal/zoom/keyframe_queue.h"
 #include "daemon/fractal/zoom/navigator.h"
@@ -16,7 +16,7 @@
 
 struct fractal_settings {
     struct tour_config tour;
-    struct palette palette;
+    struct fractal_style style;
     double speed;
     struct length start_span;
     bool touch; /* the stream's key */
@@ -29,6 +29,7 @@ struct fractal_state {
     struct explorer_queue *explorer;  /* likewise; and NULL if the tour does not explore */
     bool continues_tour;              /* of the previous state */
     struct colormap *colormap;
+    struct fractal_look look;
     struct live_julia julia;
     double fps;
 
@@ -49,7 +50,8 @@ static const struct param params[] = {
       1e15, .default_help = "a new one at each start" },
     { PARAM_AS("locations", struct fractal_settings, tour.locations, locations),
       .help = "location files of the places to zoom into", .default_help = "ten built-in places" },
-    { PARAM(struct fractal_settings, palette, palette), "gold", "the colours" },
+    { PARAM_AS("palette", struct fractal_settings, style.palette, palette), "gold", "the colours" },
+    FRACTAL_STYLE_FIELDS(struct fractal_settings, style.),
     { PARAM(struct fractal_settings, speed, real), "0.5", "doublings a second", 0, 20 },
     { PARAM(struct fractal_settings, start_span, length), NULL,
       "the height of the view at which each zoom starts", 0, 1e6, .default_help = "the whole set" },
@@ -99,11 +101,12 @@ static int fractal_create(void *context, const void *values, const struct scene_
     *state = (struct fractal_state){
         .settings = settings,
         .colormap = colormap_create(env->queue),
+        .look = fractal_style_look(&settings->style),
         .continues_tour = continues,
     };
     if (!state->colormap || !live_julia_init(&state->julia, env->queue, env->size))
         return FAIL_MEMORY(err);
-    palette_load(env->queue, &settings->palette, state->colormap);
+    palette_load(env->queue, &settings->style.palette, state->colormap);
     struct tour_config tour = settings->tour;
     if (tour_explores(&tour)) {
         state->explorer = continues ? NULL : tour_start_explorer(&tour);
@@ -115,7 +118,7 @@ static int fractal_create(void *context, const void *values, const struct scene_
         state->navigator = navigator_create(env->backend, env->queue, &tour);
         if (!state->navigator)
             return FAIL_MEMORY(err);
-        navigator_configure(state->navigator, &settings->palette, env->size);
+        navigator_configure(state->navigator, &settings->style, env->size);
     }
     if (continues && size_equal(previous->settings->tour.size, env->size))
         return 0;
@@ -124,7 +127,7 @@ static int fractal_create(void *context, const void *values, const struct scene_
     if (!state->keyframes)
         return FAIL_MEMORY(err);
     if (!continues)
-        keyframe_queue_configure(state->keyframes, &settings->palette, settings->speed);
+        keyframe_queue_configure(state->keyframes, &settings->style, settings->speed);
     return 0;
 }
 
@@ -155,10 +158,10 @@ static void fractal_adopt(void *context, void *previous_context)
         state->speed = previous->speed;
     }
     const struct fractal_settings *settings = state->settings;
-    keyframe_queue_configure(state->keyframes, &settings->palette, settings->speed);
+    keyframe_queue_configure(state->keyframes, &settings->style, settings->speed);
     if (settings->touch && !state->navigator) {
         SWAP(state->navigator, previous->navigator);
-        navigator_configure(state->navigator, &settings->palette, settings->tour.size);
+        navigator_configure(state->navigator, &settings->style, settings->tour.size);
     }
 }
 
@@ -245,7 +248,7 @@ static double fractal_frame(void *context, const struct frame *frame)
     struct tour_picture tour = tour_picture(state);
     if ((!tour.viewpoints[0] || !tour.viewpoints[1]) &&
         (!navigator || navigator_shows_tour(navigator)))
-        live_julia_draw(&state->julia, frame->queue, state->colormap, state->step,
+        live_julia_draw(&state->julia, frame->queue, &state->look, state->colormap, state->step,
                         visitor_offset(state), state->fps);
     if (!navigator || !navigator_draw(navigator, &tour, frame))
         tour_picture_draw(&tour, frame);
@@ -257,7 +260,7 @@ static const struct zoom_frame *fractal_describe_frame(void *context)
     struct fractal_state *state = context;
     struct zoom_frame *shown = &state->shown;
     shown->size = state->settings->tour.size;
-    shown->palette = state->settings->palette;
+    shown->style = state->settings->style;
     shown->speed = state->speed;
     shown->is_julia = false;
     if (state->navigator && navigator_describe(state->navigator, shown))

@@ -42,24 +42,26 @@ template <bool QUICK, int BLOCK>
 DEVICE void run_blocks(const escape_pass &pass, escape_map map, orbit_state *state, uint32_t most)
 {
     uint32_t blocks = min((pass.until - state->n) / BLOCK, most), done = 0;
-    number z = state->z, saved = z;
+    number saved = state->z;
     for (; done < blocks; done++) {
-        number ahead = z;
+        number ahead = state->z;
+        jacobian moved = state->jacobian;
 #pragma unroll
-        for (int i = 0; i < BLOCK; i++)
+        for (int i = 0; i < BLOCK; i++) {
+            moved = jacobian_step(&pass, map, ahead, moved);
             ahead = QUICK ? quick_step(map, ahead, state->c) : escape_step(map, ahead, state->c);
+        }
         if (!escape_within(&pass, ahead))
             break;
-        bool repeats = same(ahead, z) || same(ahead, saved);
-        z = ahead;
-        if (repeats) {
+        if (same(ahead, state->z) || same(ahead, saved)) {
             state->n = pass.fractal.iterations;
             return;
         }
+        state->z = ahead;
+        state->jacobian = moved;
         if ((done & (done + 1)) == 0)
-            saved = z;
+            saved = ahead;
     }
-    state->z = z;
     state->n += done * BLOCK;
 }
 
@@ -82,8 +84,8 @@ DEVICE void fast_forward(const escape_pass &pass, escape_map map, orbit_state *s
 }
 
 /* A warp's survivors stay together in the list, since neighbours tend to last about as long. */
-DEVICE void append_survivor(const escape_pass &pass, bool survives, const orbit &orbit,
-                            device_sum *sum)
+DEVICE void append_survivor(const escape_pass &pass, escape_map map, bool survives,
+                            const orbit &orbit, device_sum *sum)
 {
     unsigned survivors = __ballot_sync(WHOLE_WARP, survives), place = threadIdx.x % WARP;
     if (!survivors)
@@ -93,7 +95,8 @@ DEVICE void append_survivor(const escape_pass &pass, bool survives, const orbit 
         first = (unsigned)atomicAdd(&sum->low, (unsigned long long)__popc(survivors));
     first = __shfl_sync(WHOLE_WARP, first, 0);
     if (survives)
-        pass.survivors[first + (unsigned)__popc(survivors & ((1U << place) - 1))] = orbit;
+        orbit_store(map, pass.survivors, first + (unsigned)__popc(survivors & ((1U << place) - 1)),
+                    &orbit);
 }
 
 /* A warp takes a patch of pixels, not a line, since their orbits then end closer together. */
@@ -108,37 +111,37 @@ DEVICE uint32_t orbit_index(const escape_pass &pass)
 }
 
 /* An EXPONENT of 0 stands for whatever map the pass has. */
-template <int EXPONENT, bool FOLD, bool CONJUGATE>
+template <int EXPONENT, bool FOLD, bool CONJUGATE, int COLUMNS>
 static __global__ void iterate(const escape_pass pass, device_sum *sum)
 {
-    escape_map map = EXPONENT ? tuned_map(EXPONENT, FOLD, CONJUGATE) : pass.map;
+    escape_map map = EXPONENT ? tuned_map(EXPONENT, FOLD, CONJUGATE, COLUMNS) : pass.map;
     orbit survivor = {};
     bool survives = false;
     if (thread_index() < pass.count) {
-        orbit_state state = escape_resume(&pass, orbit_index(pass));
+        orbit_state state = escape_resume(&pass, map, orbit_index(pass));
         if (EXPONENT)
             fast_forward(pass, map, &state);
         survives = escape_complete_pass(&pass, map, state, &survivor);
     }
-    append_survivor(pass, survives, survivor, sum);
+    append_survivor(pass, map, survives, survivor, sum);
 }
 
-template <int EXPONENT, bool FOLD, bool CONJUGATE>
+template <int EXPONENT, bool FOLD, bool CONJUGATE, int COLUMNS>
 static __global__ void iterate_deep(const escape_pass pass, device_sum *sum)
 {
-    escape_map map = EXPONENT ? tuned_map(EXPONENT, FOLD, CONJUGATE) : pass.map;
+    escape_map map = EXPONENT ? tuned_map(EXPONENT, FOLD, CONJUGATE, COLUMNS) : pass.map;
     orbit survivor = {};
     bool survives =
         thread_index() < pass.count && deep_complete_pass(&pass, map, orbit_index(pass), &survivor);
-    append_survivor(pass, survives, survivor, sum);
+    append_survivor(pass, map, survives, survivor, sum);
 }
 
 static void launch_deep_orbits(struct queue *queue, const escape_pass *pass)
 {
-    auto kernel = iterate_deep<0, false, false>;
-#define USE_IF_TUNED(exponent, fold, conjugate)       \
-    if (map_is(pass->map, exponent, fold, conjugate)) \
-        kernel = iterate_deep<exponent, fold, conjugate>;
+    auto kernel = iterate_deep<0, false, false, 0>;
+#define USE_IF_TUNED(exponent, fold, conjugate, columns)       \
+    if (map_is(pass->map, exponent, fold, conjugate, columns)) \
+        kernel = iterate_deep<exponent, fold, conjugate, columns>;
     DEEP_TUNED_MAPS(USE_IF_TUNED)
 #undef USE_IF_TUNED
     launch(queue, kernel, pass->count, *pass, cuda_queue(queue)->sum);
@@ -150,10 +153,10 @@ static void launch_orbits(struct queue *queue, const escape_pass *pass)
         launch_deep_orbits(queue, pass);
         return;
     }
-    auto kernel = iterate<0, false, false>;
-#define USE_IF_TUNED(exponent, fold, conjugate)       \
-    if (map_is(pass->map, exponent, fold, conjugate)) \
-        kernel = iterate<exponent, fold, conjugate>;
+    auto kernel = iterate<0, false, false, 0>;
+#define USE_IF_TUNED(exponent, fold, conjugate, columns)       \
+    if (map_is(pass->map, exponent, fold, conjugate, columns)) \
+        kernel = iterate<exponent, fold, conjugate, columns>;
     ESCAPE_TUNED_MAPS(USE_IF_TUNED)
 #undef USE_IF_TUNED
     launch(queue, kernel, pass->count, *pass, cuda_queue(queue)->sum);

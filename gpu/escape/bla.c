@@ -1,6 +1,6 @@
 #include "gpu/escape/bla.h"
 
-#include "gpu/kernels/escape/orbit.h"
+#include "gpu/kernels/escape/power.h"
 #include "gpu/kernels/escape/scaled.h"
 
 #define NEVER_LOG2 ((double)DEEP_ZERO_EXPONENT)

@@ -4,6 +4,9 @@
  * one slice allows, and packs the survivors into a list for the next pass. So no thread runs for
  * long, however high the iteration limit, and none idles beside a slow neighbour for long either.
  * While the device works on one tile, the host copies the one before into the result.
+ *
+ * With adaptive samples, a tile first takes one sample a pixel, and so do the rows around it. The
+ * pixels that differ from a neighbour then take all their samples, a batch at a time.
  */
 #include "gpu/escape/escape.h"
 
@@ -22,7 +25,7 @@ struct escape {
     struct slicer slicer;
     int64_t launch_ns;     /* when the running pass was started */
     double launch_seconds; /* the processor time of starting it, which on the CPU is all of it */
-    struct orbit *lists[2];
+    void *lists[2];
     struct point *points;
     void *samples;  /* the tile's samples, if they have to be resolved into pixels */
     char *tiles[2]; /* the values of this tile and the last, if they go to the host */
@@ -33,6 +36,13 @@ struct escape {
     size_t total_pixels;
     size_t tile_capacity;
     size_t tile_pixels;
+    size_t list_capacity; /* the most samples in one pass */
+    size_t batch_samples; /* that the present passes began with */
+
+    /* For adaptive samples. */
+    int samples_a_side;    /* or 0 */
+    uint32_t *contrasting; /* their number, and then the pixels */
+    size_t contrasting_count, refined_count;
 
     /* How much of `result` has its pages, has been copied to the host, and has been computed. */
     size_t prefaulted_bytes, delivered_bytes, computed_bytes;
@@ -41,8 +51,8 @@ struct escape {
 size_t escape_value_bytes(enum escape_output output)
 {
     static const size_t bytes[] = {
-        [ESCAPE_UINT8] = 1, [ESCAPE_UINT16] = 2, [ESCAPE_UINT32] = 4,
-        [ESCAPE_LOG] = 8,   [ESCAPE_SMOOTH] = 8, [ESCAPE_PIXELS] = 4,
+        [ESCAPE_UINT8] = 1,  [ESCAPE_UINT16] = 2,   [ESCAPE_UINT32] = 4, [ESCAPE_LOG] = 8,
+        [ESCAPE_SMOOTH] = 8, [ESCAPE_DISTANCE] = 8, [ESCAPE_PIXELS] = 4,
     };
     return bytes[output];
 }
@@ -53,34 +63,66 @@ static size_t samples_each(const struct fractal *fractal)
     return side * side;
 }
 
+static bool is_adaptive(const struct fractal *fractal)
+{
+    return fractal->adaptive && fractal->samples > 1;
+}
+
 static size_t tile_capacity(const struct backend *backend, const struct fractal *fractal)
 {
+    enum { ADAPTIVE_ROWS_MIN = 16 }; /* so that the two rows around a tile add little */
     struct escape_pass pass = escape_pass_for(fractal, NULL);
-    return CLAMP(slicer_tile_samples(backend, &pass) / samples_each(fractal), 1,
-                 (size_t)fractal->width * (size_t)fractal->height);
+    size_t samples = slicer_tile_samples(backend, &pass), width = (size_t)fractal->width;
+    size_t pixels = is_adaptive(fractal) ? MAX(samples, ADAPTIVE_ROWS_MIN * width)
+                                         : samples / samples_each(fractal);
+    return CLAMP(pixels, 1, width * (size_t)fractal->height);
+}
+
+static size_t list_capacity(const struct fractal *fractal, size_t tile_pixels)
+{
+    return is_adaptive(fractal)
+               ? MAX(tile_pixels + 2 * (size_t)fractal->width, samples_each(fractal))
+               : tile_pixels * samples_each(fractal);
 }
 
 size_t escape_memory_bytes(const struct backend *backend, const struct fractal *fractal)
 {
-    size_t sample_bytes = 2 * sizeof(struct orbit) + 2 * escape_value_bytes(fractal->output);
-    size_t bytes = tile_capacity(backend, fractal) * samples_each(fractal) * sample_bytes;
+    size_t sample_bytes =
+        2 * orbit_bytes(escape_map_of(fractal)) + 4 * escape_value_bytes(fractal->output);
+    size_t bytes = list_capacity(fractal, tile_capacity(backend, fractal)) * sample_bytes;
     if (fractal->points)
         bytes += (size_t)fractal->width * sizeof *fractal->points;
     return bytes;
 }
 
-static void start_tile(struct escape *escape, size_t number)
+static size_t tile_start(const struct escape *escape)
 {
-    size_t first_pixel = number * escape->tile_capacity;
-    escape->tile_number = number;
-    escape->tile_pixels = MIN(escape->tile_capacity, escape->total_pixels - first_pixel);
+    return escape->tile_number * escape->tile_capacity;
+}
 
+static void start_batch(struct escape *escape, size_t pixels)
+{
     struct escape_pass *pass = &escape->pass;
-    pass->values = escape->samples ? escape->samples : escape->tiles[number % 2];
-    pass->first_pixel = (uint32_t)first_pixel;
-    pass->count = (uint32_t)(escape->tile_pixels * samples_each(&pass->fractal));
+    escape->batch_samples = pixels * samples_each(&pass->fractal);
+    pass->count = (uint32_t)escape->batch_samples;
     pass->orbits = NULL;
     pass->from = 0;
+}
+
+static void start_tile(struct escape *escape, size_t number)
+{
+    struct escape_pass *pass = &escape->pass;
+    escape->tile_number = number;
+    size_t first = tile_start(escape),
+           around = escape->samples_a_side ? (size_t)pass->fractal.width : 0;
+    escape->tile_pixels = MIN(escape->tile_capacity, escape->total_pixels - first);
+    if (escape->samples_a_side)
+        pass->fractal.samples = 1;
+    pass->values = escape->samples ? escape->samples : escape->tiles[number % 2];
+    pass->pixels = NULL;
+    pass->first_pixel = (uint32_t)(first - MIN(around, first));
+    start_batch(escape, MIN(first + escape->tile_pixels + around, escape->total_pixels) -
+                            pass->first_pixel);
 }
 
 static bool prepare_points(struct escape *escape)
@@ -99,18 +141,20 @@ static bool prepare(struct escape *escape)
 {
     struct queue *queue = escape->queue;
     const struct fractal *fractal = &escape->pass.fractal;
-    size_t samples = escape->tile_capacity * samples_each(fractal),
-           unit = escape_value_bytes(fractal->output);
+    size_t samples = escape->list_capacity, unit = escape_value_bytes(fractal->output);
     bool allocated = true;
     for (size_t i = 0; i < COUNT_OF(escape->lists); i++) {
-        allocated &= (escape->lists[i] = queue->ops->allocate(queue, samples * sizeof(struct orbit),
-                                                              false)) != NULL;
+        allocated &= (escape->lists[i] = queue->ops->allocate(
+                          queue, samples * orbit_bytes(escape->pass.map), false)) != NULL;
         if (escape->result)
             allocated &= (escape->tiles[i] = queue->ops->allocate(
                               queue, escape->tile_capacity * unit, false)) != NULL;
     }
     if (fractal->samples > 1 || !escape->result)
         allocated &= (escape->samples = queue->ops->allocate(queue, samples * unit, false)) != NULL;
+    if (escape->samples_a_side)
+        allocated &= (escape->contrasting = queue->ops->allocate(
+                          queue, (1 + escape->tile_capacity) * sizeof(uint32_t), false)) != NULL;
     return allocated && (!fractal->points || prepare_points(escape)) &&
            (!precision_is_deep(fractal->precision) ||
             deep_copy_init(&escape->deep, queue, fractal, &escape->pass.tables));
@@ -128,7 +172,9 @@ struct escape *escape_create(struct queue *queue, const struct fractal *fractal,
         .result = result,
         .total_pixels = (size_t)fractal->width * (size_t)fractal->height,
         .tile_capacity = tile_capacity(queue->backend, fractal),
+        .samples_a_side = is_adaptive(fractal) ? fractal->samples : 0,
     };
+    escape->list_capacity = list_capacity(fractal, escape->tile_capacity);
     escape->slicer = slicer_for(queue, &escape->pass);
     if (!prepare(escape)) {
         escape_destroy(escape);
@@ -152,8 +198,9 @@ void escape_destroy(struct escape *escape)
 {
     if (!escape)
         return;
-    void *const memories[] = { escape->samples,  escape->tiles[0], escape->tiles[1],
-                               escape->lists[0], escape->lists[1], escape->points };
+    void *const memories[] = { escape->samples,    escape->tiles[0], escape->tiles[1],
+                               escape->lists[0],   escape->lists[1], escape->points,
+                               escape->contrasting };
     for (size_t i = 0; i < COUNT_OF(memories); i++)
         escape->queue->ops->release(escape->queue, memories[i]);
     deep_copy_finish(&escape->deep);
@@ -170,13 +217,75 @@ static void prefault_result(struct escape *escape, size_t bytes)
     escape->prefaulted_bytes += bytes;
 }
 
+static uint32_t *tile_colours(const struct escape *escape)
+{
+    return escape->result ? (uint32_t *)(void *)escape->tiles[escape->tile_number % 2]
+                          : escape->texture_pixels + tile_start(escape);
+}
+
 static void resolve(const struct escape *escape)
 {
     const struct escape_pass *pass = &escape->pass;
-    void *pixels = escape->result ? (void *)escape->tiles[escape->tile_number % 2]
-                                  : escape->texture_pixels + pass->first_pixel;
-    struct resolve_pass samples = { pass->values, pixels, (uint32_t)samples_each(&pass->fractal) };
-    KERNEL_RUN(resolve, escape->queue, &samples, (int)escape->tile_pixels, 1);
+    size_t each = samples_each(&pass->fractal);
+    struct resolve_pass samples = { pass->values, tile_colours(escape), (uint32_t)each,
+                                    pass->pixels, (uint32_t)tile_start(escape) };
+    KERNEL_RUN(resolve, escape->queue, &samples, (int)(escape->batch_samples / each), 1);
+}
+
+static void find_contrasts(struct escape *escape)
+{
+    struct queue *queue = escape->queue;
+    const struct escape_pass *pass = &escape->pass;
+    uint32_t count = 0;
+    struct contrast_pass contrast = {
+        .colours = (const uint32_t *)pass->values + (tile_start(escape) - pass->first_pixel),
+        .pixels = tile_colours(escape),
+        .list = escape->contrasting + 1,
+        .count = escape->contrasting,
+        .first_pixel = (uint32_t)tile_start(escape),
+        .width = (uint32_t)pass->fractal.width,
+        .total = (uint32_t)escape->total_pixels,
+    };
+    queue->ops->upload(queue, contrast.count, &count, sizeof count);
+    KERNEL_RUN(contrast, queue, &contrast, (int)escape->tile_pixels, 1);
+    queue->ops->download(queue, &count, contrast.count, sizeof count);
+    escape->contrasting_count = count;
+    escape->refined_count = 0;
+}
+
+/* Turns samples into pixels, and starts the tile's next batch if it has one. */
+static void finish_batch(struct escape *escape)
+{
+    struct escape_pass *pass = &escape->pass;
+    if (escape->samples_a_side && !pass->pixels) {
+        find_contrasts(escape);
+    } else {
+        resolve(escape);
+        escape->refined_count += escape->batch_samples / samples_each(&pass->fractal);
+    }
+    if (!escape->samples_a_side)
+        return;
+    pass->fractal.samples = escape->samples_a_side;
+    pass->pixels = escape->contrasting + 1 + escape->refined_count;
+    start_batch(escape, MIN(escape->contrasting_count - escape->refined_count,
+                            escape->list_capacity / samples_each(&pass->fractal)));
+}
+
+/* The share of the tile's work that is done. */
+static double tile_progress(const struct escape *escape)
+{
+    const double first_samples_share = 0.4;
+    const struct escape_pass *pass = &escape->pass;
+    if (pass->count == 0)
+        return 1;
+    double batch = 1 - pass->count / (double)escape->batch_samples *
+                           (1 - (double)pass->from / pass->fractal.iterations);
+    if (!pass->pixels)
+        return escape->samples_a_side ? first_samples_share * batch : batch;
+    double refined = (double)escape->refined_count +
+                     batch * (double)escape->batch_samples / (double)samples_each(&pass->fractal);
+    return first_samples_share +
+           (1 - first_samples_share) * refined / (double)escape->contrasting_count;
 }
 
 static void start_pass(struct escape *escape)
@@ -206,7 +315,7 @@ static void finish_pass(struct escape *escape)
     /* The orbits of a deep view count their own iterations. */
     pass->from = precision_is_deep(pass->fractal.precision) ? 1 : pass->until;
     if (pass->count == 0 && escape->samples)
-        resolve(escape);
+        finish_batch(escape);
 }
 
 /* Starts the tile's next pass, if it has one. Meanwhile the host prefaults part of this tile's
@@ -226,7 +335,7 @@ static void work_and_deliver(struct escape *escape)
         queue->ops->wait_previous(queue);
     }
     start_pass(escape);
-    size_t wanted = (escape->pass.first_pixel + escape->tile_pixels) * unit;
+    size_t wanted = (tile_start(escape) + escape->tile_pixels) * unit;
     if (wanted > escape->prefaulted_bytes)
         prefault_result(escape, MIN(wanted - escape->prefaulted_bytes, part));
     if (band) {
@@ -248,9 +357,8 @@ double escape_advance(struct escape *escape)
     if (pass->count > 0)
         finish_pass(escape);
 
-    size_t tile_end = pass->first_pixel + escape->tile_pixels;
-    double unfinished = pass->count / (double)samples_each(&pass->fractal) *
-                        (1 - (double)pass->from / pass->fractal.iterations);
+    size_t tile_end = tile_start(escape) + escape->tile_pixels;
+    double unfinished = (double)escape->tile_pixels * (1 - tile_progress(escape));
     if (pass->count == 0 && escape->delivered_bytes == escape->computed_bytes) {
         escape->computed_bytes =
             escape->result ? tile_end * escape_value_bytes(pass->fractal.output) : 0;

@@ -9,8 +9,8 @@ enum {
 
 enum formula { FORMULA_SQUARE, FORMULA_TUNED, FORMULA_WHOLE, FORMULA_FRACTIONAL, FORMULA_DEEP };
 
-/* One kind for each formula in each precision. */
-_Static_assert(ESCAPE_KINDS == 2 * (FORMULA_DEEP + 1), "a queue has room for every kind");
+/* One kind for each formula in each precision, with and without a Jacobian. */
+_Static_assert(ESCAPE_KINDS == 4 * (FORMULA_DEEP + 1), "a queue has room for every kind");
 
 static enum formula formula_of(const struct escape_pass *pass)
 {
@@ -29,7 +29,8 @@ static double guess_iterations(const struct backend *backend, const struct escap
         [FORMULA_FRACTIONAL] = 80, [FORMULA_DEEP] = 16,
     };
     double gain = precision_is_single(pass->fractal.precision) ? backend->single_gain : 1;
-    return backend->escape_rate * gain * SLICE_SECONDS / costs[formula_of(pass)];
+    return backend->escape_rate * gain * SLICE_SECONDS / costs[formula_of(pass)] /
+           (1 + pass->map.columns);
 }
 
 size_t slicer_tile_samples(const struct backend *backend, const struct escape_pass *pass)
@@ -41,7 +42,8 @@ struct slicer slicer_for(struct queue *queue, const struct escape_pass *pass)
 {
     enum formula formula = formula_of(pass);
     bool single = precision_is_single(pass->fractal.precision);
-    double *iterations = &queue->escape_slice_iterations[2 * formula + single];
+    double *iterations =
+        &queue->escape_slice_iterations[2 * (2 * formula + single) + (pass->map.columns > 0)];
     if (*iterations == 0)
         *iterations = guess_iterations(queue->backend, pass);
     return (struct slicer){

@@ -46,5 +46,6 @@
     X(life_decay, GRID, TUNED)       \
     X(life_count, CUSTOM, TUNED)     \
     X(escape, CUSTOM, TUNED)         \
+    X(contrast, GRID, GENERIC)       \
     X(resolve, GRID, TUNED)          \
     X(lattice, CUSTOM, TUNED)

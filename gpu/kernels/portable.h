@@ -11,8 +11,11 @@
 
 #ifdef __CUDACC__
 #define PORTABLE static __host__ __device__ __forceinline__
+#define PORTABLE_ONCE PORTABLE
 #else
 #define PORTABLE static inline __attribute__((always_inline))
+/* For a long function with many callers, which would be slow to compile into each. */
+#define PORTABLE_ONCE static __attribute__((noinline, unused))
 #endif
 
 #if defined(__CUDA_ARCH__) || defined(__clang__)
@@ -60,3 +63,28 @@ PORTABLE float lerp(float from, float to, float share)
 {
     return from + (to - from) * share;
 }
+
+/* These are `choice ? a : b`. GCC would turn several of those with one condition into a branch, and
+ * then not vectorise the loop. */
+#ifdef __CUDACC__
+#define DEFINE_SELECT(name, type, bits_type)        \
+    PORTABLE type name(bool choice, type a, type b) \
+    {                                               \
+        return choice ? a : b;                      \
+    }
+#else
+#define DEFINE_SELECT(name, type, bits_type)                                          \
+    PORTABLE type name(bool choice, type a, type b)                                   \
+    {                                                                                 \
+        union {                                                                       \
+            type value;                                                               \
+            bits_type bits;                                                           \
+        } first = { a }, second = { b };                                              \
+        first.bits = second.bits ^ ((first.bits ^ second.bits) & -(bits_type)choice); \
+        return first.value;                                                           \
+    }
+#endif
+
+DEFINE_SELECT(select_float, float, uint32_t)
+DEFINE_SELECT(select_double, double, uint64_t)
+DEFINE_SELECT(select_index, uint32_t, uint32_t)

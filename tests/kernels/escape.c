@@ -1,6 +1,7 @@
 /* Escape-time fractals against the reference code. */
 #include <math.h>
 
+#include "gpu/kernels/escape.h"
 #include "gpu/ops.h"
 #include "tests/kernels/harness.h"
 #include "tests/kernels/reference.h"
@@ -188,7 +189,7 @@ static void any_slices(struct queue *queue)
         fractal.center = (struct point){ -0.743643887037151, 0.131825904205330 };
         fractal.iterations = 4000;
         fractal.precision = (enum precision)precision;
-        fractal.output = ESCAPE_SMOOTH;
+        fractal.output = precision % 2 ? ESCAPE_DISTANCE : ESCAPE_SMOOTH;
         struct deep_orbit *orbit = orbit_of_center(&fractal);
         fractal.critical_orbit = orbit;
 
@@ -335,6 +336,78 @@ static void samples(struct queue *queue)
     fixture_destroy(&fixture);
 }
 
+/* A pixel that differs from a neighbour takes all its samples, and any other takes one. The larger
+ * picture has several tiles on any back end. */
+static void adaptive_samples(struct queue *queue)
+{
+    const int sizes[][2] = { { 1, 1 },
+                             { 45, 32 },
+                             { 301, (int)queue->backend->escape_tile / 250 } };
+    struct fixture fixture = fixture_create(queue, 1, 1);
+    for (size_t size = 0; size < COUNT_OF(sizes); size++) {
+        struct fractal fractal = view_of(2, sizes[size][0], sizes[size][1], 2.2);
+        fractal.pitch.re = 2.5 / fractal.width;
+        fractal.output = ESCAPE_PIXELS;
+        double *one = compute(queue, &fractal, fixture.colormap);
+        fractal.samples = 3;
+        double *all = compute(queue, &fractal, fixture.colormap);
+        fractal.adaptive = true;
+        double *some = compute(queue, &fractal, fixture.colormap);
+        for (int i = 0, width = fractal.width, count = (int)pixels_of(&fractal); i < count; i++) {
+            const int around[] = { i % width ? i - 1 : i, (i + 1) % width ? i + 1 : i,
+                                   i >= width ? i - width : i, i + width < count ? i + width : i };
+            bool differs = false;
+            for (size_t j = 0; j < COUNT_OF(around); j++)
+                differs |= colours_contrast((uint32_t)one[i], (uint32_t)one[around[j]]);
+            EXPECT(some[i] == (differs ? all : one)[i], "pixel %d of %d is wrong", i, count);
+        }
+        free(one);
+        free(all);
+        free(some);
+    }
+    fixture_destroy(&fixture);
+}
+
+/* The distance is 1 / (ln(power) |gradient|), where the gradient is that of the smooth count. */
+static void distances(struct queue *queue)
+{
+    static const double powers[] = { 2, 3, 4, 5, 2.5 };
+    const double step = 1e-6; /* in pixels */
+    for (size_t i = 0; i < 10 * COUNT_OF(powers); i++) {
+        struct fractal fractal = kind_of((int)(i % 5 % 4), powers[i / 10], 23, 17);
+        fractal.c_scale.im = i % 5 == 4 ? -0.7 : 1;
+        fractal.center = (struct point){ 0.01, 0.02 };
+        fractal.pitch.re *= i % 10 < 5 ? 1 : 0.8;
+        fractal.output = ESCAPE_DISTANCE;
+        fractal.precision = i % 10 < 5 ? PRECISION_DOUBLE : PRECISION_SINGLE;
+        double *got = compute(queue, &fractal, NULL);
+        fractal.precision = PRECISION_DOUBLE;
+        fractal.output = ESCAPE_SMOOTH;
+        double *here = compute(queue, &fractal, NULL);
+        fractal.center.re += step * fractal.pitch.re;
+        double *right = compute(queue, &fractal, NULL);
+        fractal.center = (struct point){ 0.01, 0.02 + step * fractal.pitch.im };
+        double *above = compute(queue, &fractal, NULL);
+        int checked = 0;
+        for (size_t at = 0; at < pixels_of(&fractal); at++) {
+            double expected =
+                step / log(fractal.power) / hypot(right[at] - here[at], above[at] - here[at]);
+            if (here[at] == fractal.iterations) {
+                EXPECT(got[at] < 1e-4, "case %zu: a distance of %g inside", i, got[at]);
+            } else if (expected > 0.05 && here[at] > 0) {
+                EXPECT(fabs(got[at] / expected - 1) < 0.02, "case %zu: %g, not %g", i, got[at],
+                       expected);
+                checked++;
+            }
+        }
+        EXPECT(checked > 20, "case %zu checks only %d pixels", i, checked);
+        free(got);
+        free(here);
+        free(right);
+        free(above);
+    }
+}
+
 const struct check escape_checks[] = {
     { "fractal counts at awkward sizes", awkward_sizes },
     { "shortcuts change no count", random_formulas },
@@ -348,5 +421,7 @@ const struct check escape_checks[] = {
     { "fractals in single precision", single_precision },
     { "counts for a list of points", listed_points },
     { "samples are averaged in linear light", samples },
+    { "adaptive samples go where neighbours differ", adaptive_samples },
+    { "distance estimates follow from the smooth count", distances },
     { 0 },
 };

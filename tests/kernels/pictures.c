@@ -229,26 +229,43 @@ static void reprojects_exactly_and_dims(struct queue *queue)
     fixture_destroy(&fixture);
 }
 
-/* Under z^2, |z| after n steps is |z|^(2^n), so the smooth count has a closed form. */
-static void julia_circle(struct queue *queue)
+/* The live set is drawn by code of its own, and must look as a picture of it does. The colormap is
+ * a ramp of blue. An upright frame has the set on its side, so it is left out. */
+static void julia_like_a_picture(struct queue *queue)
 {
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        int width = sizes[i][0], height = sizes[i][1];
+        int width = MAX(sizes[i][0], sizes[i][1]), height = MIN(sizes[i][0], sizes[i][1]);
         struct fixture fixture = fixture_create(queue, width, height);
-        julia_draw((struct point){ 0, 0 }, 1.5, fixture.colormap, &fixture.frame);
+        uint32_t ramp[COLORMAP_SIZE], *expected = must(malloc(picture_bytes(width, height)));
+        for (uint32_t entry = 0; entry < COLORMAP_SIZE; entry++)
+            ramp[entry] = OPAQUE_BLACK | entry * 256 / COLORMAP_SIZE;
+        colormap_fill(queue, fixture.colormap, ramp);
+        struct fractal fractal = {
+            .power = 2,
+            .julia = true,
+            .constant = { 0.1, 0.9 },
+            .radius = 2,
+            .iterations = JULIA_ITERATIONS,
+            .width = width,
+            .height = height,
+            .pitch = { 1.5 / height, 1.5 / height },
+            .output = ESCAPE_PIXELS,
+            .colouring = COLOURING_DISTANCE,
+            .look = { .light = 1 },
+        };
+        struct escape *escape = must(escape_create(queue, &fractal, fixture.colormap, expected));
+        while (escape_advance(escape) < 1)
+            continue;
+        escape_destroy(escape);
+        julia_draw(fractal.constant, 1.5, &fractal.look, fixture.colormap, &fixture.frame);
         queue_wait(queue);
-        for (int y = 0; y < height; y++) {
-            for (int x = 0; x < width; x++) {
-                double size =
-                    hypot(x + 0.5 - width / 2.0, y + 0.5 - height / 2.0) * 1.5 / MIN(width, height);
-                double smooth = size < 1 ? JULIA_ITERATIONS - 2 : MAX(log2(4 / log2(size)) - 2, 0);
-                double expected =
-                    (1 - fabs(0.15 * (sqrt(smooth + 1) - 1) - 1)) * (COLORMAP_SIZE - 1);
-                uint32_t got = fixture.frame.picture.pixels[y * width + x];
-                EXPECT(fabs(size - 1) < 0.01 || fabs(got - expected) <= 32,
-                       "at a radius of %g: entry %u, not %.0f", size, got, expected);
-            }
-        }
+
+        int wrong = 0;
+        for (int at = 0; at < width * height; at++)
+            wrong +=
+                abs((int)(fixture.frame.picture.pixels[at] & 255) - (int)(expected[at] & 255)) > 6;
+        EXPECT(wrong <= 1 + width * height / 50, "at %dx%d, %d pixels differ", width, height, wrong);
+        free(expected);
         fixture_destroy(&fixture);
     }
 }
@@ -285,7 +302,7 @@ const struct check picture_checks[] = {
     { "layers are warped in any direction", warps },
     { "layers are reprojected, and fade towards their edges", reprojects },
     { "a reprojected layer is copied exactly, or dimmed", reprojects_exactly_and_dims },
-    { "the live Julia set of zero is a disc", julia_circle },
+    { "the live Julia set looks as a picture of it does", julia_like_a_picture },
     { "a poster lights the dots within its circle", posters },
     { 0 },
 };

@@ -44,8 +44,8 @@ def declared_inputs():
 def varlink_types(field):
     """The types that the .varlink file may give a field."""
     choices = field.get("choices", [])
-    if field["type"] == "choice" and field["name"] != "scene" and "-" not in "".join(choices):
-        return [f"({', '.join(choices)})"]
+    if field["type"] == "choice" and field["name"] not in ("scene", "kind"):
+        return [f"({', '.join(choices).replace('-', '_')})"]
     if field["type"] == "integer":
         return ["int", "string"] if field["range"]["max"] > 2**53 else ["int"]
     return [{"number": "float", "boolean": "bool", "object": "object"}.get(field["type"], "string")]

@@ -27,6 +27,10 @@ static int read_picture(const struct bytes *picture, json_t **keys, struct error
                     "editor may drop it");
     if (!json_is_object(*keys))
         return FAIL(err, -EINVAL, "the picture's record is damaged; use the original file");
+    /* Version 0.2.0 had only one way of colouring, and did not record it. */
+    if (!json_object_get(*keys, "colouring") &&
+        json_object_set_new(*keys, "colouring", json_string("classic")) < 0)
+        return FAIL_MEMORY(err);
     return 0;
 }
 

@@ -24,8 +24,8 @@ struct keyframe {
     struct render_texture target;
 
     uint64_t number;
-    unsigned palette_number;
-    struct palette palette;
+    unsigned style_number;
+    struct fractal_style style;
     double speed;
     bool is_repeat; /* it is rendered again, so the request gives its position */
 
@@ -40,11 +40,11 @@ struct keyframe_queue {
     struct worker worker;
     struct work_queue finished; /* served by the frame thread */
 
-    atomic_uint palette_number; /* a request with an earlier one is cancelled */
+    atomic_uint style_number; /* a request with an earlier one is cancelled */
     atomic_bool stopping, skipping;
 
     /* Used by the frame thread. Both arrays are indexed by a key frame's number % KEYS. */
-    struct palette palette;
+    struct fractal_style style;
     double speed;
     struct keyframe *ready[KEYS];
     struct tour_position positions[KEYS];
@@ -61,7 +61,7 @@ struct keyframe_queue {
 
 static bool is_outdated(const struct keyframe *key)
 {
-    return key->owner->stopping || key->palette_number != key->owner->palette_number;
+    return key->owner->stopping || key->style_number != key->owner->style_number;
 }
 
 static bool is_cancelled(const struct keyframe_renderer *renderer)
@@ -84,7 +84,7 @@ static bool render_zoom(struct keyframe *key, struct tour_position position)
     struct keyframe_queue *keyframes = key->owner;
     struct keyframe_renderer *renderer = &keyframes->renderer;
     keyframes->rendering = key;
-    return keyframe_renderer_prepare(renderer, &key->palette) &&
+    return keyframe_renderer_prepare(renderer, &key->style) &&
            keyframe_render(renderer, position.place, position.key, key->speed, &key->target,
                            &key->viewpoint);
 }
@@ -130,8 +130,8 @@ static void request(struct keyframe *key)
     struct keyframe_queue *keyframes = key->owner;
     key->number = MAX(keyframes->requested_end, keyframes->oldest);
     keyframes->requested_end = key->number + 1;
-    key->palette_number = keyframes->palette_number;
-    key->palette = keyframes->palette;
+    key->style_number = keyframes->style_number;
+    key->style = keyframes->style;
     key->speed = keyframes->speed;
     key->is_repeat = key->number < keyframes->positions_end;
     key->position = keyframes->positions[key->number % KEYS];
@@ -171,15 +171,15 @@ void keyframe_queue_continue(struct keyframe_queue *keyframes, const struct keyf
     keyframes->positions[0] = from->positions[from->oldest % KEYS];
 }
 
-void keyframe_queue_configure(struct keyframe_queue *keyframes, const struct palette *palette,
+void keyframe_queue_configure(struct keyframe_queue *keyframes, const struct fractal_style *style,
                               double speed)
 {
     keyframes->speed = speed;
-    if (palette_equal(palette, &keyframes->palette))
+    if (fractal_style_equal(style, &keyframes->style))
         return;
-    keyframes->palette = *palette;
+    keyframes->style = *style;
     keyframes->requested_end = keyframes->oldest;
-    if (keyframes->palette_number++ == 0) {
+    if (keyframes->style_number++ == 0) {
         for (int i = 1; i < KEYS; i++)
             request(&keyframes->keys[i]);
         return;

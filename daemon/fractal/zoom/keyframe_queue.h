@@ -12,7 +12,7 @@ struct keyframe_queue;
 size_t keyframe_queue_memory_bytes(const struct tour_config *config);
 
 /* Returns NULL if memory runs out. The first key frame is the Julia set, so there is a picture at
- * once. Nothing is rendered until the palette is set, and each texture is allocated when its size
+ * once. Nothing is rendered until the style is set, and each texture is allocated when its size
  * is known. A zoom starts at a span of 2^start_log2, or at the whole set if that is smaller. */
 struct keyframe_queue *keyframe_queue_create(struct backend *backend, struct queue *queue,
                                              const struct tour_config *config, double start_log2);
@@ -21,14 +21,14 @@ struct keyframe_queue *keyframe_queue_create(struct backend *backend, struct que
 void keyframe_queue_destroy(struct keyframe_queue *keyframes);
 
 /* Makes a new queue carry on from the place that another, with the same tour, has in view. Call it
- * before setting the palette. */
+ * before setting the style. */
 void keyframe_queue_continue(struct keyframe_queue *keyframes, const struct keyframe_queue *from);
 
-/* Key frames are made as finely as can be done at `speed` doublings a second. If the palette is a
+/* Key frames are made as finely as can be done at `speed` doublings a second. If the style is a
  * new one, those that are ready are rendered again, and the ones in view stay until they are
  * replaced.
  */
-void keyframe_queue_configure(struct keyframe_queue *keyframes, const struct palette *palette,
+void keyframe_queue_configure(struct keyframe_queue *keyframes, const struct fractal_style *style,
                               double speed);
 
 /* Takes in the key frames that have been finished. Returns true if one of them replaced another.

@@ -50,6 +50,7 @@ static void enter_place(struct keyframe_renderer *renderer, size_t place)
 static bool resolve(struct keyframe_renderer *renderer, struct fractal *fractal)
 {
     struct error ignored;
+    fractal_request_set_style(&renderer->zoom.request, &renderer->style);
     return fractal_request_resolve(&renderer->zoom.request, true,
                                    backend_prefers_single(renderer->backend), fractal,
                                    &ignored) == 0;
@@ -144,7 +145,6 @@ static bool render_key(struct keyframe_renderer *renderer, struct keyframe_quali
         return false;
     *seconds /= keyframe_quality_cost(quality);
     shown->iterations = fractal.iterations;
-    shown->dark_count = fractal.dark_count;
     shown->scale = quality.scale;
     return true;
 }
@@ -218,8 +218,9 @@ bool keyframe_render_view(struct keyframe_renderer *renderer, struct view_reques
         !choose_iterations(renderer, &fractal, MAX(request->iterations_max, VIEW_ITERATIONS_MIN)))
         return false;
     fractal.pitch.re = fractal.pitch.im *= request->spans;
+    fractal.look.screen_height = fractal.height / request->spans;
     request->iterations = fractal.iterations;
-    request->dark_count = fractal.dark_count;
+    request->has_exterior = fractal.dark_count > 0;
     return render_pixels(renderer, &fractal, target->texture, &request->seconds);
 }
 
@@ -240,15 +241,16 @@ bool keyframe_renderer_init(struct keyframe_renderer *renderer, struct backend *
     return renderer->colormap != NULL;
 }
 
-bool keyframe_renderer_prepare(struct keyframe_renderer *renderer, const struct palette *palette)
+bool keyframe_renderer_prepare(struct keyframe_renderer *renderer,
+                               const struct fractal_style *style)
 {
     if (!renderer->queue)
         renderer->queue = queue_create(renderer->backend, QUEUE_JOBS);
     if (!renderer->queue)
         return false;
-    if (!palette_equal(palette, &renderer->palette))
-        palette_load(renderer->queue, palette, renderer->colormap);
-    renderer->palette = *palette;
+    if (!fractal_style_equal(style, &renderer->style))
+        palette_load(renderer->queue, &style->palette, renderer->colormap);
+    renderer->style = *style;
     return true;
 }
 

@@ -19,14 +19,14 @@ struct view_request {
     size_t place;
     struct view view; /* which decides the colours and the iteration limit */
     double spans;     /* of that view, that the picture is high */
-    struct palette palette;
+    struct fractal_style style;
     struct size frame, size; /* of the stream's frames, and of the picture */
     int samples;
     uint32_t iterations_max; /* a lower limit is chosen if the view needs no more */
 
     /* The results. */
     uint32_t iterations;
-    double dark_count; /* 0 if the view does not tell how many iterations it needs */
+    bool has_exterior; /* if not, the view does not tell how many iterations it needs */
     double seconds;    /* that the pixels took, or had taken when they were cancelled */
 };
 
@@ -34,7 +34,7 @@ struct keyframe_renderer {
     struct backend *backend;
     struct queue *queue; /* NULL until the renderer is first prepared */
     struct colormap *colormap;
-    struct palette palette; /* that is in the colormap */
+    struct fractal_style style; /* that is in the colormap */
     struct tour_config tour;
     struct size size;  /* of the stream's frames */
     double start_log2; /* of the span at which a zoom starts, if the whole set is larger */
@@ -52,7 +52,8 @@ bool keyframe_renderer_init(struct keyframe_renderer *renderer, struct backend *
 
 /* Call this on the rendering thread before each picture. It lowers that thread's priority. Returns
  * false if memory runs out. */
-bool keyframe_renderer_prepare(struct keyframe_renderer *renderer, const struct palette *palette);
+bool keyframe_renderer_prepare(struct keyframe_renderer *renderer,
+                               const struct fractal_style *style);
 
 /* Renders key frame number `key` of a place, for a zoom of `speed` doublings a second. Returns
  * false if the place has no such key frame, if memory runs out, or if it is cancelled. */

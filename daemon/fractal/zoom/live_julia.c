@@ -69,18 +69,19 @@ void live_julia_describe(const struct live_julia *julia, double step, struct jul
         .orientation = { .rotate = upright ? -90 : 0, .flip = upright },
     };
     shown->viewpoint.iterations = JULIA_ITERATIONS;
-    shown->viewpoint.dark_count = 1; /* julia_shade() counts one iteration fewer than a job */
     shown->sharpness = julia->scale;
 }
 
-void live_julia_draw(struct live_julia *julia, struct queue *queue, const struct colormap *colormap,
-                     double step, struct julia_offset offset, double fps)
+void live_julia_draw(struct live_julia *julia, struct queue *queue, const struct fractal_look *look,
+                     const struct colormap *colormap, double step, struct julia_offset offset,
+                     double fps)
 {
     struct frame frame =
         texture_frame(queue, julia->texture, (int)ceil(julia->size.width * julia->scale),
                       (int)ceil(julia->size.height * julia->scale));
     int64_t start_ns = monotonic_ns();
-    julia_draw(julia_constant(step, offset), SPAN * exp2(-offset.doublings), colormap, &frame);
+    julia_draw(julia_constant(step, offset), SPAN * exp2(-offset.doublings), look, colormap,
+               &frame);
     queue_wait(queue);
     double load = seconds_since(start_ns) * fps / FRAME_SHARE;
     if (load > 1 || load < 0.6)

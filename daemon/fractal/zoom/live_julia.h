@@ -38,5 +38,6 @@ void live_julia_describe(const struct live_julia *julia, double step, struct jul
                          struct zoom_frame *shown);
 
 /* Draws the set into its texture, at whatever resolution there is time for. */
-void live_julia_draw(struct live_julia *julia, struct queue *queue, const struct colormap *colormap,
-                     double step, struct julia_offset offset, double fps);
+void live_julia_draw(struct live_julia *julia, struct queue *queue, const struct fractal_look *look,
+                     const struct colormap *colormap, double step, struct julia_offset offset,
+                     double fps);

@@ -258,12 +258,12 @@ bool navigator_draw(struct navigator *navigator, const struct tour_picture *tour
     return true;
 }
 
-void navigator_configure(struct navigator *navigator, const struct palette *palette,
+void navigator_configure(struct navigator *navigator, const struct fractal_style *style,
                          struct size frame)
 {
     navigator->frame = frame;
     if (navigator->cache)
-        view_cache_configure(navigator->cache, palette, frame);
+        view_cache_configure(navigator->cache, style, frame);
 }
 
 size_t navigator_memory_bytes(const struct tour_config *config)

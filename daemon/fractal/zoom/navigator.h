@@ -24,7 +24,7 @@ struct navigator *navigator_create(struct backend *backend, struct queue *queue,
 void navigator_destroy(struct navigator *navigator);
 
 /* Call this before the first step, and after any change. The visitor's view stays. */
-void navigator_configure(struct navigator *navigator, const struct palette *palette,
+void navigator_configure(struct navigator *navigator, const struct fractal_style *style,
                          struct size frame);
 
 void navigator_step(struct navigator *navigator, const struct moment *moment,

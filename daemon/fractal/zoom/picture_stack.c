@@ -186,7 +186,6 @@ double picture_stack_describe(const struct picture_stack *stack, struct viewpoin
         if (picture->opacity >= 0.5 && picture->crop.height <= 1 + 1e-9 &&
             crop_holds(picture->crop, 0, 0)) {
             viewpoint->iterations = picture->iterations;
-            viewpoint->dark_count = picture->dark_count;
             return resolution_of(stack, picture);
         }
     }

@@ -19,12 +19,11 @@ struct cached_picture {
     struct view view;
     struct size size;
     uint32_t iterations;
-    double dark_count;
     uint64_t number; /* a later picture has a higher one */
 
     struct crop crop; /* the part that is in view */
     double opacity;
-    bool outdated; /* it has another palette, size or place, and is shown for want of better */
+    bool outdated; /* it has another style, size or place, and is shown for want of better */
     bool leaving;  /* it is fading out */
 };
 

@@ -24,11 +24,8 @@ bool tour_picture_viewpoint(const struct tour_picture *tour, struct viewpoint *v
     viewpoint->view.orientation.stretch += added_stretch(tour, key);
 
     const struct viewpoint *lower = tour->viewpoints[0], *upper = tour->viewpoints[1];
-    if (lower && upper && lower->place == upper->place) {
+    if (lower && upper && lower->place == upper->place)
         viewpoint->iterations = MAX(lower->iterations, upper->iterations);
-        viewpoint->dark_count =
-            lower->dark_count + (upper->dark_count - lower->dark_count) * tour->layers[1].opacity;
-    }
     return true;
 }
 

@@ -46,7 +46,7 @@ struct view_cache {
     /* Used by the frame thread. */
     struct cached_picture pictures[PICTURES];
     struct picture_stack stack;
-    struct palette palette;
+    struct fractal_style style;
     size_t place;
     uint32_t iterations;  /* that a recent view needed */
     double preview_scale; /* its pixels each way, beside the frame's */
@@ -69,7 +69,7 @@ static void render(struct task *task)
 {
     struct view_cache *cache = CONTAINER_OF(task, struct view_cache, task);
     struct keyframe_renderer *renderer = &cache->renderer;
-    cache->rendered = keyframe_renderer_prepare(renderer, &cache->request.palette) &&
+    cache->rendered = keyframe_renderer_prepare(renderer, &cache->request.style) &&
                       keyframe_render_view(renderer, &cache->request, &cache->pending->own);
     task->run = receive;
     work_queue_post(&cache->finished, task);
@@ -94,10 +94,9 @@ static void receive(struct task *task)
         adapt_preview(cache, &cache->request);
     if (!cache->rendered || picture->outdated)
         return;
-    if (picture->purpose != BACKDROP && cache->request.dark_count > 0)
+    if (picture->purpose != BACKDROP && cache->request.has_exterior)
         cache->iterations = cache->request.iterations;
     picture->iterations = cache->request.iterations;
-    picture->dark_count = cache->request.dark_count;
     picture->texture = picture->own.texture;
     picture_stack_add(&cache->stack, picture);
 }
@@ -143,7 +142,7 @@ static void request(struct view_cache *cache, enum purpose purpose, const struct
         .place = cache->place,
         .view = picture->view,
         .spans = purpose == PREVIEW ? PREVIEW_SPANS : 1,
-        .palette = cache->palette,
+        .style = cache->style,
         .frame = cache->stack.frame,
         .size = picture->size,
         .samples = purpose == SHARPEST ? SHARP_SAMPLES : 1,
@@ -275,15 +274,15 @@ static void outdate_all(struct view_cache *cache)
     cache->cancelled = true;
 }
 
-void view_cache_configure(struct view_cache *cache, const struct palette *palette,
+void view_cache_configure(struct view_cache *cache, const struct fractal_style *style,
                           struct size frame)
 {
-    if (!palette_equal(palette, &cache->palette) || !size_equal(frame, cache->stack.frame))
+    if (!fractal_style_equal(style, &cache->style) || !size_equal(frame, cache->stack.frame))
         outdate_all(cache);
     for (int i = cache->stack.count - 1; i >= 0; i--)
         if (cache->stack.pictures[i]->purpose == BORROWED && !size_equal(frame, cache->stack.frame))
             picture_stack_remove(&cache->stack, i);
-    cache->palette = *palette;
+    cache->style = *style;
     cache->stack.frame = frame;
 }
 
@@ -308,7 +307,6 @@ void view_cache_start(struct view_cache *cache, const struct viewpoint *viewpoin
         picture->view.span_log2 += log2(layers[i].zoom);
         picture->size = cache->stack.frame;
         picture->iterations = viewpoint->iterations;
-        picture->dark_count = viewpoint->dark_count;
         picture->opacity = i == 0 ? 1 : layers[i].opacity;
         picture->outdated = i == foreign;
         picture->leaving = i == foreign && i > 0;

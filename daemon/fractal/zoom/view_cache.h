@@ -20,9 +20,9 @@ struct view_cache *view_cache_create(struct backend *backend, struct queue *queu
 /* Joins the thread. Accepts NULL. */
 void view_cache_destroy(struct view_cache *cache);
 
-/* Pictures in another palette or for another size stay until they are replaced. Borrowed ones are
+/* Pictures in another style or for another size stay until they are replaced. Borrowed ones are
  * given up if the size changes. */
-void view_cache_configure(struct view_cache *cache, const struct palette *palette,
+void view_cache_configure(struct view_cache *cache, const struct fractal_style *style,
                           struct size frame);
 
 /* Forgets every picture, and stops rendering. */

@@ -53,8 +53,9 @@ static struct camera_limits limits_of(const struct fractal_request *request)
 
 static void record_formula(const struct fractal_request *request, char text[FORMULA_TEXT_SIZE])
 {
-    static const char *const view_keys[] = { "center",     "span",    "size",
-                                             "iterations", "palette", "samples" };
+    static const char *const view_keys[] = { "center",  "span",     "size",      "iterations",
+                                             "palette", "samples",  "light",     "offset",
+                                             "cycle",   "interior", "colouring", "values" };
     json_t *keys = fractal_request_describe(request, 0);
     for (size_t i = 0; i < COUNT_OF(view_keys); i++)
         json_object_del(keys, view_keys[i]);

@@ -18,8 +18,7 @@ struct viewpoint {
     double pace;         /* of the zoom here, as a multiple of its speed */
     struct camera_limits limits;
     uint32_t iterations;
-    double dark_count; /* at which the colours start */
-    double scale;      /* of the key frame that shows it */
+    double scale; /* of the key frame that shows it */
 };
 
 /* Starts as zeros. */

@@ -23,7 +23,7 @@ json_t *zoom_frame_request(const struct zoom_frame *frame)
         view_get_center(&viewpoint->view, &request.center)) {
         view_apply(&viewpoint->view, &request);
         request.size = frame->size;
-        request.palette = frame->palette;
+        fractal_request_set_style(&request, &frame->style);
         keys = fractal_request_describe(&request, viewpoint->iterations);
     }
     fractal_request_finish(&request);

@@ -9,7 +9,7 @@ struct zoom_frame {
     struct point julia_constant;
     struct viewpoint viewpoint; /* of the interlude, only the view and the iterations are set */
     struct size size;
-    struct palette palette;
+    struct fractal_style style;
     double speed;     /* in doublings a second */
     double sharpness; /* the pixels that were rendered for each of the frame's, each way */
 };

@@ -9,10 +9,11 @@
 #include "gpu/cpu/isa/escape_lanes.h"
 #include "gpu/kernels/escape/deep.h"
 
-enum { DEEP_LANES = 32 };
+enum { DEEP_LANES = MIN(LANES, 32) };
 
 struct deep_group {
-    real re[DEEP_LANES], im[DEEP_LANES], dc_re[DEEP_LANES], dc_im[DEEP_LANES], norms[DEEP_LANES];
+    struct lanes now; /* has the distances */
+    real dc_re[DEEP_LANES], dc_im[DEEP_LANES], norms[DEEP_LANES];
     uint32_t place[DEEP_LANES], last[DEEP_LANES], n[DEEP_LANES];
     int steps[DEEP_LANES], budget[DEEP_LANES];
     float gain_log2[DEEP_LANES];
@@ -20,12 +21,12 @@ struct deep_group {
     int busy;                             /* the lanes in use, which come first */
 };
 
-PORTABLE void deep_enter_lane(const struct escape_pass *pass, struct deep_group *group, int lane)
+PORTABLE void deep_enter_lane(const struct escape_pass *pass, struct escape_map map,
+                              struct deep_group *group, int lane)
 {
     const struct deep_state *deep = &group->states[lane];
-    struct number d = scaled_value(deep->d), dc = plain_dc(deep);
-    group->re[lane] = d.re;
-    group->im[lane] = d.im;
+    struct number dc = plain_dc(deep);
+    lane_store(map, &group->now, lane, scaled_value(deep->d), plain_jacobian(deep));
     group->dc_re[lane] = dc.re;
     group->dc_im[lane] = dc.im;
     group->place[lane] = deep->place;
@@ -35,10 +36,11 @@ PORTABLE void deep_enter_lane(const struct escape_pass *pass, struct deep_group 
     group->gain_log2[lane] = deep->gain_log2;
 }
 
-PORTABLE void deep_leave_lane(struct deep_group *group, int lane)
+PORTABLE void deep_leave_lane(struct escape_map map, struct deep_group *group, int lane)
 {
     struct deep_state *deep = &group->states[lane];
-    deep->d = scaled_of(number_at(group->re[lane], group->im[lane]), 0);
+    deep->d = scaled_of(lane_z(&group->now, lane), 0);
+    deep_set_jacobian(map, deep, lane_jacobian(map, &group->now, lane));
     deep->place = group->place[lane];
     deep->n = group->n[lane];
     deep->budget = group->budget[lane];
@@ -62,7 +64,7 @@ PORTABLE void deep_run_block(const struct escape_pass *restrict pass, struct esc
                              struct deep_group *restrict group)
 {
     const struct number *points = pass->tables.points;
-    int lanes = ROUND_UP(group->busy, 16);
+    int lanes = ROUND_UP(group->busy, DEEP_LANES / 2);
     for (int lane = 0; lane < lanes; lane++) {
         group->norms[lane] = 1;
         group->steps[lane] = 0;
@@ -72,15 +74,17 @@ PORTABLE void deep_run_block(const struct escape_pass *restrict pass, struct esc
         for (int lane = 0; lane < lanes; lane++)
             memcpy(references[lane], &points[group->place[lane]], sizeof *references);
         for (int lane = 0; lane < lanes; lane++) {
-            struct plain_state now = { { group->re[lane], group->im[lane] },
-                                       group->place[lane],
-                                       group->last[lane],
-                                       group->norms[lane] };
+            struct plain_state now = { lane_z(&group->now, lane), group->place[lane],
+                                       group->last[lane], group->norms[lane],
+                                       lane_jacobian(map, &group->now, lane) };
             struct number reference = { references[lane][0], references[lane][1] };
-            bool goes = (group->steps[lane] == step) & plain_may_step(pass, map, step, now.d, reference);
-            struct plain_state next = plain_step(pass, map, now, reference, number_at(group->dc_re[lane], group->dc_im[lane]));
-            group->re[lane] = select_real(goes, next.d.re, now.d.re);
-            group->im[lane] = select_real(goes, next.d.im, now.d.im);
+            bool goes =
+                (group->steps[lane] == step) & plain_may_step(pass, map, step, now.d, reference);
+            struct plain_state next = plain_step(pass, map, now, reference,
+                                                 number_at(group->dc_re[lane], group->dc_im[lane]));
+            lane_store(map, &group->now, lane, select_number(goes, next.d, now.d),
+                       (struct jacobian){ select_number(goes, next.jacobian.x, now.jacobian.x),
+                                          select_number(goes, next.jacobian.y, now.jacobian.y) });
             group->place[lane] = select_index(goes, next.place, now.place);
             group->last[lane] = select_index(goes, next.last, now.last);
             group->norms[lane] = select_real(goes, next.norms, now.norms);
@@ -101,14 +105,14 @@ PORTABLE void deep_review_lanes(struct batch *batch, struct escape_map map,
         enum deep_status status = deep_status_of(batch->pass, group->n[lane], group->budget[lane]);
         if (status == DEEP_RUNNING && group->steps[lane] == PLAIN_BLOCK)
             continue;
-        deep_leave_lane(group, lane);
+        deep_leave_lane(map, group, lane);
         if (!deep_run_alone(batch, map, &group->states[lane], status)) {
             if (lane == --group->busy)
                 continue;
-            deep_leave_lane(group, group->busy);
+            deep_leave_lane(map, group, group->busy);
             group->states[lane] = group->states[group->busy];
         }
-        deep_enter_lane(batch->pass, group, lane);
+        deep_enter_lane(batch->pass, map, group, lane);
     }
 }
 
@@ -118,9 +122,9 @@ PORTABLE void run_deep(struct batch *batch, struct escape_map map)
     while (batch->next < batch->end || group.busy > 0) {
         while (batch->next < batch->end && group.busy < DEEP_LANES) {
             struct deep_state *deep = &group.states[group.busy];
-            *deep = deep_resume(batch->pass, batch->next++);
-            if (deep_is_large(batch->pass, deep) || deep_run_alone(batch, map, deep, DEEP_RUNNING))
-                deep_enter_lane(batch->pass, &group, group.busy++);
+            *deep = deep_resume(batch->pass, map, batch->next++);
+            if (deep->is_plain || deep_run_alone(batch, map, deep, DEEP_RUNNING))
+                deep_enter_lane(batch->pass, map, &group, group.busy++);
         }
         deep_run_block(batch->pass, map, &group);
         deep_review_lanes(batch, map, &group);
@@ -132,9 +136,9 @@ PORTABLE uint32_t run_deep_orbits(const struct escape_pass *shared, uint32_t fir
 {
     const struct escape_pass pass = *shared;
     struct batch batch = { &pass, first, first + count, survivors, 0 };
-#define RUN_IF_TUNED(exponent, fold, conjugate)      \
-    if (map_is(pass.map, exponent, fold, conjugate)) \
-        run_deep(&batch, tuned_map(exponent, fold, conjugate));
+#define RUN_IF_TUNED(exponent, fold, conjugate, columns)                    \
+    if (USES_LANES && map_is(pass.map, exponent, fold, conjugate, columns)) \
+        run_deep(&batch, tuned_map(exponent, fold, conjugate, columns));
     DEEP_TUNED_MAPS(RUN_IF_TUNED)
 #undef RUN_IF_TUNED
 

@@ -16,7 +16,8 @@ static void iterate_batch(const struct kernel_call *call, int first, int count)
     uint32_t survived =
         by_precision[pass->fractal.precision](pass, (uint32_t)first, (uint32_t)count, survivors);
     size_t place = (size_t)cpu_add_to_sum(call->queue, survived);
-    memcpy(pass->survivors + place, survivors, survived * sizeof *survivors);
+    for (uint32_t i = 0; i < survived; i++)
+        orbit_store(pass->map, pass->survivors, place + i, &survivors[i]);
 }
 
 void TUNED_KERNEL(escape)(const struct kernel_call *call)

@@ -10,19 +10,18 @@
  * large for any BLA, a much shorter loop takes over, in plain numbers. */
 #pragma once
 
-#include "gpu/kernels/escape/orbit.h"
 #include "gpu/kernels/escape/scaled.h"
+#include "gpu/kernels/escape/value.h"
 
-#ifndef XUNROLL
-#define XUNROLL UNROLL
-#endif
 enum {
-    PLAIN_BLOCK = 16,      /* plain steps between checks of the limits */
+    PLAIN_BLOCK = 16,     /* plain steps between checks of the limits */
     SCALED_STEP_COST = 4, /* in plain steps */
 };
 
 struct deep_state {
     struct scaled d, dc;
+    struct scaled columns[2]; /* of the Jacobian, as many as the map has */
+    bool is_plain;            /* the next step is to be tried in plain numbers */
     uint32_t sample, place, n;
     float gain_log2; /* of |dz/dz_1|^2 */
     int budget;      /* the steps that are left in this pass */
@@ -92,8 +91,23 @@ PORTABLE struct deep_section section_at(const struct escape_pass *pass, uint32_t
     return place > pass->tables.critical.last ? pass->tables.start : pass->tables.critical;
 }
 
+/* What a step adds to a column of the Jacobian, divided by 2^pitch_exponent. */
+PORTABLE struct number column_addend(const struct escape_pass *pass, int column)
+{
+    real unit = MAX(REAL(pass->pitch[0]), REAL(pass->pitch[1]));
+    return column == 0 ? number_at(unit * REAL(pass->c_scale[0]), 0)
+                       : number_at(0, unit * REAL(pass->c_scale[1]));
+}
+
+/* A Julia set's addend is zero, and must not hide a smaller column. */
+PORTABLE int addend_exponent(const struct escape_pass *pass)
+{
+    return pass->fractal.julia ? DEEP_ZERO_EXPONENT : pass->pitch_exponent;
+}
+
 /* Applies the longest BLA that starts here and is valid for this distance, if there is one. */
-PORTABLE bool deep_apply_bla(const struct escape_pass *pass, struct deep_state *deep)
+PORTABLE bool deep_apply_bla(const struct escape_pass *pass, struct escape_map map,
+                             struct deep_state *deep)
 {
     const struct deep_section section = section_at(pass, deep->place);
     uint32_t from = deep->place - section.first, length = section.last - section.first;
@@ -115,6 +129,14 @@ PORTABLE bool deep_apply_bla(const struct escape_pass *pass, struct deep_state *
                              scale.a_exponent + deep->d.exponent,
                              transform_number(matrices + 4, deep->dc.mantissa),
                              scale.b_exponent + deep->dc.exponent);
+        UNROLL
+        for (int i = 0; i < 2; i++)
+            if (i < map.columns)
+                deep->columns[i] =
+                    scaled_sum(transform_number(matrices, deep->columns[i].mantissa),
+                               scale.a_exponent + deep->columns[i].exponent,
+                               transform_number(matrices + 4, column_addend(pass, i)),
+                               scale.b_exponent + addend_exponent(pass));
         deep->gain_log2 +=
             quick_log2(norm_of(number_at(matrices[0], matrices[2]))) + 2 * (float)scale.a_exponent;
         uint32_t steps = MIN(end, length) - from;
@@ -140,7 +162,8 @@ PORTABLE enum deep_status deep_step(const struct escape_pass *pass, struct escap
                                     struct deep_state *deep)
 {
     deep->budget -= SCALED_STEP_COST;
-    if (deep_apply_bla(pass, deep))
+    deep->is_plain = false;
+    if (deep_apply_bla(pass, map, deep))
         return DEEP_RUNNING;
 
     /* The reference and the distance are both divided by 2^top. */
@@ -172,6 +195,15 @@ PORTABLE enum deep_status deep_step(const struct escape_pass *pass, struct escap
         perturb(map, reference, z, fold_distance(map, beside_d, d.mantissa), number_at(0, 0));
     deep->d = scaled_sum(change, (map.exponent - 1) * top + d.exponent, deep->dc.mantissa,
                          deep->dc.exponent);
+    UNROLL
+    for (int i = 0; i < 2; i++)
+        if (i < map.columns)
+            deep->columns[i] =
+                scaled_sum(column_after_step(map, z, step_slope(map, z), deep->columns[i].mantissa,
+                                             number_at(0, 0)),
+                           (map.exponent - 1) * top + deep->columns[i].exponent,
+                           column_addend(pass, i), addend_exponent(pass));
+    deep->is_plain = deep->d.exponent >= pass->plain_exponent;
     deep->gain_log2 =
         gain_after(pass, map, deep->gain_log2, 1, quick_log2(norm_of(z)) + 2 * (float)top);
     deep->place++;
@@ -184,12 +216,8 @@ PORTABLE enum deep_status deep_status_of(const struct escape_pass *pass, uint32_
     return n >= pass->fractal.iterations ? DEEP_ENDED : budget <= 0 ? DEEP_SUSPENDED : DEEP_RUNNING;
 }
 
-PORTABLE bool deep_is_large(const struct escape_pass *pass, const struct deep_state *deep)
-{
-    return deep->d.exponent >= pass->plain_exponent;
-}
-
-/* Takes one step or more, until the distance is large enough for plain numbers. */
+/* Takes one step or more, until no BLA applies and the distance is large enough for plain
+ * numbers. */
 PORTABLE enum deep_status deep_run_scaled(const struct escape_pass *pass, struct escape_map map,
                                           struct deep_state *deep)
 {
@@ -201,7 +229,7 @@ PORTABLE enum deep_status deep_run_scaled(const struct escape_pass *pass, struct
         if (deep->gain_log2 < pass->inside_gain_log2 && is_inside(pass, deep->gain_log2, deep->n))
             deep->n = ESCAPE_INSIDE;
         status = deep_status_of(pass, deep->n, deep->budget);
-    } while (status == DEEP_RUNNING && !deep_is_large(pass, deep));
+    } while (status == DEEP_RUNNING && !deep->is_plain);
     return status;
 }
 
@@ -211,7 +239,30 @@ struct plain_state {
     struct number d;
     uint32_t place, last;
     real norms; /* the product of |z|^2 over this block */
+    struct jacobian jacobian;
 };
+
+PORTABLE struct jacobian plain_jacobian(const struct deep_state *deep)
+{
+    struct jacobian jacobian = { scaled_value(deep->columns[0]), scaled_value(deep->columns[1]) };
+    return jacobian;
+}
+
+/* A column that has overflowed stays far too large for any distance but 0. */
+PORTABLE struct scaled scaled_column(struct number column)
+{
+    const real large = BY_PRECISION(0x1p100F, 0x1p500);
+    return scaled_of(fabs(column.re) + fabs(column.im) < large ? column : number_at(large, 0), 0);
+}
+
+PORTABLE void deep_set_jacobian(struct escape_map map, struct deep_state *deep,
+                                struct jacobian jacobian)
+{
+    if (map.columns > 0)
+        deep->columns[0] = scaled_column(jacobian.x);
+    if (map.columns > 1)
+        deep->columns[1] = scaled_column(jacobian.y);
+}
 
 /* A dc that is too small for a normal number is nothing beside a plain distance. */
 PORTABLE struct number plain_dc(const struct deep_state *deep)
@@ -219,8 +270,9 @@ PORTABLE struct number plain_dc(const struct deep_state *deep)
     return deep->dc.exponent < 8 - REAL_BIAS ? number_at(0, 0) : scaled_value(deep->dc);
 }
 
-/* Whether the next step can be plain. It cannot if the orbit is near to escaping, or if its distance
- * is small. A square's distance cannot underflow within a block, so only the first step checks it. */
+/* Whether the next step can be plain. It cannot if the orbit is near to escaping, or if its
+ * distance is small. A square's distance cannot underflow within a block, so only the first step
+ * checks it. */
 PORTABLE bool plain_may_step(const struct escape_pass *pass, struct escape_map map, int step,
                              struct number d, struct number reference)
 {
@@ -231,18 +283,20 @@ PORTABLE bool plain_may_step(const struct escape_pass *pass, struct escape_map m
 
 /* It has no branch, so that it can be vectorised. */
 PORTABLE struct plain_state plain_step(const struct escape_pass *pass, struct escape_map map,
-                                       struct plain_state now, struct number reference, struct number dc)
+                                       struct plain_state now, struct number reference,
+                                       struct number dc)
 {
     struct number z = add(reference, now.d);
     real norm = norm_of(z);
     bool rebases = (norm < norm_of(now.d)) | (now.place == now.last);
-    reference = number_at(select_real(rebases, 0, reference.re), select_real(rebases, 0, reference.im));
-    struct number d = number_at(select_real(rebases, z.re, now.d.re), select_real(rebases, z.im, now.d.im));
+    reference = select_number(rebases, number_at(0, 0), reference);
+    struct number d = select_number(rebases, z, now.d);
     struct plain_state next = {
         perturb(map, reference, z, fold_distance(map, reference, d), dc),
         select_index(rebases, 1, now.place + 1),
         select_index(rebases, pass->tables.critical.last, now.last),
         now.norms * norm,
+        jacobian_step(pass, map, z, now.jacobian),
     };
     return next;
 }
@@ -263,11 +317,11 @@ PORTABLE enum deep_status deep_run_plain(const struct escape_pass *pass, struct 
     const struct number *points = (const struct number *)pass->tables.points;
     struct number dc = plain_dc(deep);
     struct plain_state state = { scaled_value(deep->d), deep->place,
-                                 section_at(pass, deep->place).last, 1 };
+                                 section_at(pass, deep->place).last, 1, plain_jacobian(deep) };
     enum deep_status status = DEEP_RUNNING;
     for (int steps = PLAIN_BLOCK; steps == PLAIN_BLOCK && status == DEEP_RUNNING;) {
         state.norms = 1;
-        XUNROLL
+        UNROLL
         for (steps = 0; steps < PLAIN_BLOCK; steps++) {
             struct number reference = points[state.place];
             if (!plain_may_step(pass, map, steps, state.d, reference))
@@ -280,6 +334,7 @@ PORTABLE enum deep_status deep_run_plain(const struct escape_pass *pass, struct 
     }
     deep->d = scaled_of(state.d, 0);
     deep->place = state.place;
+    deep_set_jacobian(map, deep, state.jacobian);
     return status;
 }
 
@@ -293,17 +348,27 @@ PORTABLE struct number deep_offset(const struct escape_pass *pass, uint32_t samp
 }
 
 /* The state of the pass's orbit number `index`. */
-PORTABLE struct deep_state deep_resume(const struct escape_pass *pass, uint32_t index)
+PORTABLE struct deep_state deep_resume(const struct escape_pass *pass, struct escape_map map,
+                                       uint32_t index)
 {
     struct deep_state deep;
-    deep.sample = pass->orbits ? pass->orbits[index].sample : index;
+    const struct orbit *orbit = pass->orbits ? orbit_at(map, pass->orbits, index) : NULL;
+    deep.sample = orbit ? orbit->sample : index;
     struct number offset = deep_offset(pass, deep.sample), scale = number_of(pass->c_scale);
     deep.dc =
         scaled_of(number_at(offset.re * scale.re, offset.im * scale.im), pass->pitch_exponent);
     deep.budget = (int)(pass->until - pass->from);
     deep.z = number_at(0, 0);
-    if (pass->orbits) {
-        const struct orbit *orbit = &pass->orbits[index];
+    struct jacobian jacobian = orbit && map.columns
+                                   ? jacobian_load(orbit)
+                                   : jacobian_of(MAX(REAL(pass->pitch[0]), REAL(pass->pitch[1])));
+    deep.columns[0].mantissa = jacobian.x;
+    deep.columns[1].mantissa = jacobian.y;
+    for (int i = 0; i < 2; i++)
+        deep.columns[i].exponent =
+            orbit && map.columns ? orbit->jacobian_exponents[i] : pass->pitch_exponent;
+    if (orbit) {
+        deep.is_plain = orbit->is_plain;
         deep.d.mantissa = number_at(REAL(orbit->z)[0], REAL(orbit->z)[1]);
         deep.d.exponent = orbit->exponent;
         deep.place = orbit->place;
@@ -311,6 +376,7 @@ PORTABLE struct deep_state deep_resume(const struct escape_pass *pass, uint32_t 
         deep.gain_log2 = orbit->gain_log2;
     } else {
         deep.d = scaled_of(offset, pass->pitch_exponent);
+        deep.is_plain = false;
         deep.place = pass->tables.start.first;
         deep.n = 0;
         deep.gain_log2 = 0;
@@ -330,12 +396,18 @@ PORTABLE bool deep_leave(const struct escape_pass *pass, struct escape_map map,
         survivor->place = deep->place;
         survivor->count = deep->n;
         survivor->gain_log2 = deep->gain_log2;
+        survivor->is_plain = deep->is_plain;
+        struct jacobian mantissas = { deep->columns[0].mantissa, deep->columns[1].mantissa };
+        jacobian_store(survivor, mantissas);
+        for (int i = 0; i < 2; i++)
+            survivor->jacobian_exponents[i] = deep->columns[i].exponent;
         return true;
     }
     bool marked = deep->n == ESCAPE_INSIDE && pass->fractal.marks_inside;
     struct orbit_state state = { deep->z, add(number_of(pass->constant), scaled_value(deep->dc)),
                                  deep->sample,
-                                 marked ? deep->n : MIN(deep->n, pass->fractal.iterations) };
+                                 marked ? deep->n : MIN(deep->n, pass->fractal.iterations),
+                                 plain_jacobian(deep) };
     escape_finish(pass, map, state);
     return false;
 }
@@ -345,10 +417,10 @@ PORTABLE bool deep_leave(const struct escape_pass *pass, struct escape_map map,
 PORTABLE bool deep_complete_pass(const struct escape_pass *pass, struct escape_map map,
                                  uint32_t index, struct orbit *survivor)
 {
-    struct deep_state deep = deep_resume(pass, index);
+    struct deep_state deep = deep_resume(pass, map, index);
     enum deep_status status = DEEP_RUNNING;
     while (status == DEEP_RUNNING) {
-        if (deep_is_large(pass, &deep))
+        if (deep.is_plain)
             status = deep_run_plain(pass, map, &deep);
         if (status == DEEP_RUNNING)
             status = deep_run_scaled(pass, map, &deep);

@@ -22,27 +22,10 @@ typedef uint64_t real_bits;
 /* Picks this precision's member of a `struct either` or the like. */
 #define REAL(either) BY_PRECISION((either).in_single, (either).in_double)
 
-/* These are `choice ? a : b`. GCC would turn several of those with one condition into a branch, and
- * then not vectorise the loop. */
-#ifdef __CUDACC__
-#define select_real(choice, a, b) ((choice) ? (real)(a) : (real)(b))
-#define select_index(choice, a, b) ((choice) ? (uint32_t)(a) : (uint32_t)(b))
-#else
 PORTABLE real select_real(bool choice, real a, real b)
 {
-    union {
-        real value;
-        real_bits bits;
-    } first = { a }, second = { b };
-    first.bits = second.bits ^ ((first.bits ^ second.bits) & -(real_bits)choice);
-    return first.value;
+    return BY_PRECISION(select_float, select_double)(choice, a, b);
 }
-
-PORTABLE uint32_t select_index(bool choice, uint32_t a, uint32_t b)
-{
-    return b ^ ((a ^ b) & -(uint32_t)choice);
-}
-#endif
 
 struct __attribute__((aligned(2 * sizeof(real)))) number {
     real re, im;
@@ -57,6 +40,11 @@ PORTABLE struct number number_at(real re, real im)
 PORTABLE struct number number_of(const struct either parts[2])
 {
     return number_at(REAL(parts[0]), REAL(parts[1]));
+}
+
+PORTABLE struct number select_number(bool choice, struct number a, struct number b)
+{
+    return number_at(select_real(choice, a.re, b.re), select_real(choice, a.im, b.im));
 }
 
 PORTABLE real norm_of(struct number z)

@@ -65,7 +65,8 @@ PORTABLE struct scaled scaled_of(struct number z, int exponent)
     int own = number_exponent(z);
     real factor = power_of_biased(REAL_BIAS - own);
     struct scaled scaled = { number_at(z.re * factor, z.im * factor),
-                             own == -REAL_BIAS ? DEEP_ZERO_EXPONENT : MAX(exponent + own, DEEP_ZERO_EXPONENT) };
+                             own == -REAL_BIAS ? DEEP_ZERO_EXPONENT
+                                               : MAX(exponent + own, DEEP_ZERO_EXPONENT) };
     return scaled;
 }
 
@@ -78,7 +79,8 @@ PORTABLE struct number scaled_value(struct scaled a)
 PORTABLE struct scaled scaled_sum(struct number a, int a_exponent, struct number b, int b_exponent)
 {
     int top = MAX(a_exponent, b_exponent);
-    real a_factor = power_within_range(a_exponent - top), b_factor = power_within_range(b_exponent - top);
+    real a_factor = power_within_range(a_exponent - top),
+         b_factor = power_within_range(b_exponent - top);
     return scaled_of(
         number_at(fma(a.re, a_factor, b.re * b_factor), fma(a.im, a_factor, b.im * b_factor)), top);
 }
@@ -90,8 +92,6 @@ PORTABLE float quick_log2(real size)
     return __log2f(fmaxf(size, 0x1p-126F));
 #else
     int exponent = exponent_of(size);
-    float x = (float)(size * power_of_biased(REAL_BIAS - exponent)) - 1;
-    return (float)exponent +
-           x * (1.4419656F + x * (-0.7096632F + x * (0.4175958F + x * (-0.1962697F + x * 0.0463854F))));
+    return (float)exponent + vector_log2((float)(size * power_of_biased(REAL_BIAS - exponent)));
 #endif
 }
