@@ -52,7 +52,7 @@ int tour_film_init(struct tour_film *film, const struct tour_film_settings *sett
     film->colormap = colormap_create(env->queue);
     if (!film->colormap)
         return FAIL_MEMORY(err);
-    palette_load(env->queue, settings->palette, film->colormap);
+    palette_load(env->queue, &settings->style->palette, film->colormap);
 
     tour->seed = MAX(tour->seed, 1); /* and not the clock's */
     bool created = !tour_explores(tour) || (tour->explorer = tour_start_explorer(tour));
@@ -98,6 +98,7 @@ static int provide_path(struct tour_film *film, size_t place, struct error *err)
     if (r < 0)
         return r;
     path->request.samples = 1;
+    fractal_request_set_style(&path->request, film->settings.style);
     double stretching = tour_is_explored(tour, place) ? EXPLORED_STRETCHING : INFINITY;
     zoom_path_lay_out(path, tour->size, film->settings.start_log2, stretching);
     if (zoom_renderer_check(path, film->backend, err) < 0) {
@@ -200,7 +201,9 @@ static int provide_julia(struct tour_film *film, struct queue *queue)
     if (!shrinker_is_busy(&film->julia_shrinker)) {
         struct size large = large_julia_size(tour);
         struct frame frame = texture_frame(queue, film->large_julia, large.width, large.height);
-        julia_draw(julia_constant(film->step, (struct julia_offset){ 0 }), JULIA_SPAN,
+        struct fractal_look look = fractal_style_look(film->settings.style);
+        look.screen_pixel = (double)large.height / tour->size.height;
+        julia_draw(julia_constant(film->step, (struct julia_offset){ 0 }), JULIA_SPAN, &look,
                    film->colormap, &frame);
         queue_wait(queue);
         struct shrink_pass sources = {

@@ -7,7 +7,7 @@
 
 struct tour_film_settings {
     struct tour_config tour;
-    const struct palette *palette;
+    const struct fractal_style *style;
     double speed, start_log2;
 };
 

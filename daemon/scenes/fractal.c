@@ -310,7 +310,7 @@ static int fractal_film_create(void *context, const void *values, const struct s
                                struct error *err)
 {
     const struct fractal_settings *settings = values;
-    struct tour_film_settings film = { settings->tour, &settings->palette, settings->speed,
+    struct tour_film_settings film = { settings->tour, &settings->style, settings->speed,
                                        start_log2(settings) };
     return tour_film_init(context, &film, env, err);
 }
