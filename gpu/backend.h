@@ -103,16 +103,10 @@ struct colormap *colormap_create(struct queue *queue);
 void colormap_destroy(struct colormap *colormap);
 void colormap_fill(struct queue *queue, struct colormap *colormap,
                    const uint32_t colours[COLORMAP_SIZE]);
-/* A colormap also has fine colours, with ten bits for each of red, green and blue, for kernels that
- * dither. colormap_fill() sets them roughly, and this sets them alone. */
+/* A colormap also has the fine colours of gpu/kernels/fine_colour.h, for kernels that dither.
+ * colormap_fill() sets them to the others, and this sets them alone. */
 void colormap_fill_fine(struct queue *queue, struct colormap *colormap,
                         const uint32_t colours[COLORMAP_SIZE]);
-
-static inline uint32_t fine_colour(double red, double green, double blue)
-{
-    return (uint32_t)(1023 * red + 0.5) << 20 | (uint32_t)(1023 * green + 0.5) << 10 |
-           (uint32_t)(1023 * blue + 0.5);
-}
 
 /* As buffer_address(). The fine colours follow the others. */
 const uint32_t *colormap_address(const struct colormap *colormap);

@@ -73,11 +73,7 @@ void colormap_fill(struct queue *queue, struct colormap *colormap,
                    const uint32_t colours[COLORMAP_SIZE])
 {
     buffer_write(queue, &colormap->colours, 0, colours, COLORMAP_SIZE * sizeof *colours);
-    uint32_t fine[COLORMAP_SIZE];
-    for (int i = 0; i < COLORMAP_SIZE; i++)
-        fine[i] = fine_colour((colours[i] >> 16 & 255) / 255.0, (colours[i] >> 8 & 255) / 255.0,
-                              (colours[i] & 255) / 255.0);
-    colormap_fill_fine(queue, colormap, fine);
+    colormap_fill_fine(queue, colormap, colours);
 }
 
 void colormap_fill_fine(struct queue *queue, struct colormap *colormap,

@@ -135,11 +135,8 @@ void palette_load(struct queue *queue, const struct palette *palette, struct col
     for (int i = 0; i < COLORMAP_SIZE; i++)
         colours[i] = palette_colour(palette, i / (COLORMAP_SIZE - 1.0));
     colormap_fill(queue, colormap, colours);
-    for (int i = 0; i < COLORMAP_SIZE; i++) {
-        struct levels levels = palette_levels(palette, i / (COLORMAP_SIZE - 1.0));
-        colours[i] = fine_colour(CLAMP(levels.red, 0, 1), CLAMP(levels.green, 0, 1),
-                                 CLAMP(levels.blue, 0, 1));
-    }
+    for (int i = 0; i < COLORMAP_SIZE; i++)
+        colours[i] = levels_fine_colour(palette_levels(palette, i / (COLORMAP_SIZE - 1.0)));
     colormap_fill_fine(queue, colormap, colours);
 }
 

@@ -19,3 +19,10 @@ PORTABLE uint32_t fine_colour_pixel(uint32_t colour, int x, int y)
     uint32_t left_over = (bits >> 12 & 0x30000) | (bits >> 18 & 0x300) | (bits >> 24 & 3);
     return (OPAQUE_BLACK | colour) + ((left_over + threshold * 0x10101) >> 2 & 0x10101);
 }
+
+/* The level, from 0 to 1, of the channel that a pixel has at this shift. */
+PORTABLE float fine_colour_level(uint32_t colour, int shift)
+{
+    uint32_t quarters = (colour >> shift & 255) << 2 | (~colour >> (24 + shift / 4) & 3);
+    return (float)(int)quarters * (1.0F / (4 * 255));
+}

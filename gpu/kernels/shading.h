@@ -5,6 +5,7 @@
  * during a zoom. Only the filaments and the relief depend on the size of a pixel. */
 #pragma once
 
+#include "gpu/kernels/fine_colour.h"
 #include "gpu/kernels/lighting.h"
 
 /* The runs through the palette for each doubling of the distance. */
@@ -57,10 +58,9 @@ PORTABLE int shading_entry(const struct shading *shading, struct exterior point)
 
 PORTABLE struct light light_of_fine(uint32_t colour)
 {
-    const float unit = 1.0F / 1023;
-    struct light light = { quick_light_of((float)(int)(colour >> 20 & 1023) * unit),
-                           quick_light_of((float)(int)(colour >> 10 & 1023) * unit),
-                           quick_light_of((float)(int)(colour & 1023) * unit) };
+    struct light light = { quick_light_of(fine_colour_level(colour, 16)),
+                           quick_light_of(fine_colour_level(colour, 8)),
+                           quick_light_of(fine_colour_level(colour, 0)) };
     return light;
 }
 

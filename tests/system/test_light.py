@@ -45,8 +45,14 @@ def test_the_distance_from_a_circle_is_in_pixels(daemon):
 def test_deep_distances_follow_from_the_smooth_count(daemon, name, precision):
     view = VIEWS[name] | {"precision": precision, "rotate": 30, "size": "480x270"}
     distance = numbers(daemon, view, values="distance")
-    gradient = np.hypot(*np.gradient(numbers(daemon, view, values="smooth")))
-    far = distance > max(np.quantile(distance, 0.99), 3)
+    smooth = numbers(daemon, view, values="smooth")
+    down, across = np.gradient(smooth)
+    gradient = np.hypot(down, across)
+    # A difference across a crease of the Burning Ship is no derivative.
+    bend = np.hypot(
+        np.roll(smooth, -1, 0) - smooth - down, np.roll(smooth, -1, 1) - smooth - across
+    )
+    far = (distance > 2) & (bend < 0.1 * gradient)
     far[[0, -1]] = far[:, [0, -1]] = False
     assert np.count_nonzero(far) > 20
     power = 3 if view["kind"] == "multibrot" else 2

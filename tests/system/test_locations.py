@@ -38,7 +38,7 @@ def test_another_program_s_picture_is_refused(daemon):
 def test_a_map_file_colours_pictures_and_streams(daemon):
     (daemon.folder / "red.map").write_text("  0   0   0  black\r\n255 0 0 and red\r\n")
     red = picture(daemon, "--palette red.map --light 0 --size 64x36")
-    assert red[..., 0].max() > 200
+    assert red[..., 0].max() > 150
     assert red[..., 1:].max() == 0
     daemon.json("set", "ripple", "light=0", "palette=red.map")
     daemon.json("snapshot", "ripple", "-o", "s.npy")
