@@ -40,7 +40,9 @@ int zoom_path_view(const struct zoom_path *path, int left, double scale, bool pr
     /* The width is rounded up, so that the picture covers all of the view. */
     int height = (int)ceil(scale * view.size.height);
     view.size = (struct size){ DIVIDE_UP(view.size.width * height, view.size.height), height };
-    return fractal_request_resolve(&view, true, prefer_single, fractal, err);
+    int r = fractal_request_resolve(&view, true, prefer_single, fractal, err);
+    fractal->look.screen_pixel = (double)height / path->request.size.height;
+    return r;
 }
 
 struct matrix zoom_path_transform(const struct zoom_path *path, double from_left, double to_left)

@@ -38,15 +38,16 @@ int zoom_renderer_check(const struct zoom_path *path, const struct backend *back
 
 size_t zoom_renderer_memory_bytes(const struct backend *backend, struct size frame)
 {
-    /* The cheapest formula has the largest tiles. */
+    /* The Burning Ship has the largest tiles and the largest orbits. */
     struct size key = key_capacity(frame);
-    struct fractal cheapest = { .power = 2,
-                                .radius = 2,
-                                .width = key.width,
-                                .height = key.height,
-                                .precision = PRECISION_SINGLE,
-                                .output = ESCAPE_PIXELS };
-    return 2 * picture_bytes(key.width, key.height) + escape_memory_bytes(backend, &cheapest);
+    struct fractal largest = { .power = 2,
+                               .fold = true,
+                               .radius = 2,
+                               .width = key.width,
+                               .height = key.height,
+                               .precision = PRECISION_SINGLE,
+                               .output = ESCAPE_PIXELS };
+    return 2 * picture_bytes(key.width, key.height) + escape_memory_bytes(backend, &largest);
 }
 
 bool zoom_renderer_init(struct zoom_renderer *renderer, const struct scene_env *env,
@@ -165,7 +166,8 @@ static void evaluate_probe(struct zoom_renderer *renderer, int left)
         return;
     }
     qsort(counts, escaped, sizeof *counts, compare_counts);
-    double wanted = escaped ? (double)counts[escaped / 2] * (left ? MEDIANS : LAST_MEDIANS) : 0;
+    uint32_t median = escaped ? counts[escaped / 2] : 0;
+    double wanted = (double)median * (left ? MEDIANS : LAST_MEDIANS);
     double least = WIDE_ITERATIONS * exp2(-fractal_span_log2(&renderer->view) / 2);
     least = CLAMP(least, WIDE_ITERATIONS, ITERATIONS_MIN);
     renderer->view.iterations = (uint32_t)MIN(MAX(wanted, least), most);

@@ -5,7 +5,6 @@
 #include "common/clock.h"
 #include "gpu/kernels/julia.h"
 
-#define SPAN JULIA_SPAN
 #define SCALE_MIN 0.2
 #define FRAME_SHARE 0.3 /* of a frame's time, that drawing the set should take */
 
@@ -62,7 +61,7 @@ void live_julia_describe(const struct live_julia *julia, double step, struct jul
                          struct zoom_frame *shown)
 {
     bool upright = julia->size.height > julia->size.width;
-    double span = upright ? SPAN * julia->size.height / julia->size.width : SPAN;
+    double span = upright ? JULIA_SPAN * julia->size.height / julia->size.width : JULIA_SPAN;
     shown->julia_constant = julia_constant(step, offset);
     shown->viewpoint.view = (struct view){
         .span_log2 = log2(span) - offset.doublings,
@@ -80,7 +79,7 @@ void live_julia_draw(struct live_julia *julia, struct queue *queue, const struct
         texture_frame(queue, julia->texture, (int)ceil(julia->size.width * julia->scale),
                       (int)ceil(julia->size.height * julia->scale));
     int64_t start_ns = monotonic_ns();
-    julia_draw(julia_constant(step, offset), SPAN * exp2(-offset.doublings), look, colormap,
+    julia_draw(julia_constant(step, offset), JULIA_SPAN * exp2(-offset.doublings), look, colormap,
                &frame);
     queue_wait(queue);
     double load = seconds_since(start_ns) * fps / FRAME_SHARE;
