@@ -261,14 +261,14 @@ static inline bool life_plane_holds(int plane, int state)
 /* Counts the cells that are not dead, in some rows. */
 uint64_t life_population(struct queue *queue, struct life *life, int top, int rows);
 
-/* Remembers a board's cells, in order to tell how many have come or gone since the last count. */
-struct life_change_counter;
+enum { LIFE_TILES_MAX = 1024 };
 
-/* Reads only the board's size, so another thread may be advancing the board. The destructor does
- * not touch the board. */
-struct life_change_counter *life_change_counter_create(struct queue *queue, struct life *life);
-void life_change_counter_destroy(struct life_change_counter *counter);
-uint64_t life_count_changes(struct queue *queue, struct life_change_counter *counter);
+/* Cuts a region into tiles, and writes for each, row by row, the share of its cells that have been
+ * born or have died since the last call with this `memory`, which has life_changes_bytes(). The
+ * share of a tile with a side of more than 32 cells is an estimate. */
+void life_measure_changes(struct queue *queue, const struct life *life, struct buffer *memory,
+                          struct rectangle region, struct size tiles, float *shares);
+size_t life_changes_bytes(void);
 
 /* How many rows can be filled, copied or counted in about one slice. */
 int life_band_rows(const struct life *life);
@@ -315,6 +315,21 @@ size_t life_view_camera_bytes(const struct life_framing *framing, struct size bo
  * Trails stay on their cells. The camera must not look past a dead edge, except that a board which
  * is smaller than the frame lies in the middle of it. */
 void life_view_set_camera(struct life_view *view, const struct life_camera *camera);
+
+/* Draws the cells round, over a haze that marks where they have lately been born. The first
+ * GLOW_HAZE_ENTRIES of the colormap run from the background to the densest haze, and the rest from
+ * an old cell to a newborn one. */
+struct life_glow {
+    struct buffer *buffer; /* of life_glow_bytes() */
+    double strength;       /* from 0 to 1 */
+};
+
+enum { GLOW_HAZE_ENTRIES = COLORMAP_SIZE / 2 };
+
+size_t life_glow_bytes(struct size frame);
+
+/* From its next frame on, the view has this glow, or none if it has no buffer. */
+void life_view_set_glow(struct life_view *view, struct life_glow glow);
 
 /* `elapsed` is the time since the last frame and `trail` how long a dead cell takes to fade, in
  * seconds. With no trail, a colour depends on nothing but the present state. */
@@ -486,25 +501,43 @@ double lattice_advance(struct queue *queue, struct lattice *lattice);
 /* Once the count is done, returns the number of integer points with x^2 + y^2 <= radius^2. */
 uint128_t lattice_count(const struct lattice *lattice);
 
-/* A poster of a circle on its lattice, with captions. Lengths are in pixels. */
+/* A poster of a circle on its lattice, with lines of text. Lengths are in pixels. */
 
-enum { GLYPH_WIDTH = 40, GLYPH_HEIGHT = 80, CAPTION_GLYPHS_MAX = 52, CAPTIONS_MAX = 7 };
+enum { POSTER_LINES_MAX = 8, POSTER_SPRITES_MAX = 112 };
 
-struct caption {
-    float x, y, height; /* of the glyphs' boxes */
-    int length, bright; /* how many glyphs there are, and how many of the first are highlighted */
-    uint8_t glyphs[CAPTION_GLYPHS_MAX];
+/* A piece of text. Its coverage is in the atlas, a byte a pixel, with the height of its line. */
+struct sprite {
+    int16_t left, width;
+    uint32_t offset; /* into the atlas */
+    uint32_t colour;
+};
+
+struct sprite_line {
+    int top, height;
+    int first, count; /* of the poster's sprites */
 };
 
 struct poster {
+    uint32_t background, ink;
+    float opacity; /* of all that is on the background, from 0 to 1 */
+
     float x, y, radius;
+    float reach; /* how far from the middle the lattice and the halo have faded out */
+
+    float dots;    /* from 0 to 1: how far the dots are shown in place of a filled disc */
     float spacing; /* from dot to dot */
-    float lesser;  /* from 0 to 1: the relative size of the dots in odd rows and columns */
-    float dot_radius;
-    struct caption captions[CAPTIONS_MAX];
+    int lit;       /* the dots within this whole radius, in lattice steps, are lit */
+
+    /* The disc is ruled with squares. Every tenth line is bolder. */
+    float rule_spacing;
+    float rule_opacities[3]; /* of every line, every tenth and every hundredth */
+
+    int line_count;
+    struct sprite_line lines[POSTER_LINES_MAX];
+    struct sprite sprites[POSTER_SPRITES_MAX];
 };
 
-/* The font is a signed distance field with its glyphs one below another. Each value is a float: how
- * far inside a stroke that place is, as a fraction of the glyph's height. */
-void poster_draw(const struct poster *poster, const struct texture *font,
+/* The colormap runs from the circle's middle to its rim. `atlas` may be NULL if there is no text.
+ */
+void poster_draw(const struct poster *poster, const struct buffer *atlas,
                  const struct colormap *colormap, const struct frame *frame);

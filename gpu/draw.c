@@ -42,12 +42,12 @@ void julia_draw(struct point c, double span, const struct fractal_look *look,
     KERNEL_DRAW(julia, &pass, frame);
 }
 
-void poster_draw(const struct poster *poster, const struct texture *font,
+void poster_draw(const struct poster *poster, const struct buffer *atlas,
                  const struct colormap *colormap, const struct frame *frame)
 {
     struct poster_pass pass = {
         .poster = *poster,
-        .font = (const float *)(const void *)texture_address(font),
+        .atlas = atlas ? buffer_address(atlas) : NULL,
         .colormap = colormap_address(colormap),
     };
     KERNEL_DRAW(poster, &pass, frame);

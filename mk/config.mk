@@ -40,6 +40,14 @@ NOTES += NO_LIBLO
 endif
 NO_LIBLO := liblo was not found, so shimmerd takes no TUIO
 
+ifneq ($(call have,pangocairo),)
+DAEMON_PACKAGES += pangocairo
+OWN_CPPFLAGS += -DHAVE_PANGO
+else
+NOTES += NO_PANGO
+endif
+NO_PANGO := Pango was not found, so the pi scene shows its circle without figures
+
 ifneq ($(call have,sdl2),)
 WITH_SDL := yes
 else

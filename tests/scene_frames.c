@@ -57,15 +57,20 @@ int main(int argc, char **argv)
     uint32_t *pixels = malloc(bytes);
     if (!texture || !pixels)
         stop("out of memory");
+    /* A live board would drop the generations that a slow machine has no time for. */
+    bool is_film = config->scene == &life_scene && !config->touch;
     struct scene_instance scene;
-    if (scene_instance_init(&scene, config->scene, config->settings, NULL,
-                            (struct scene_env){ backend, queue, size, .touch = config->touch },
-                            &err) < 0)
+    if (scene_instance_init(
+            &scene, config->scene, config->settings, NULL,
+            (struct scene_env){ backend, queue, size, .touch = config->touch, .is_film = is_film },
+            &err) < 0)
         stop(err.text);
 
     struct moment moment = { .fps = config->fps };
     for (int draw; read_moment(&moment, &draw);) {
         scene_instance_step(&scene, &moment, queue);
+        while (is_film && scene.scene->catch_up(scene.state, queue, &err) == WORK_GOES_ON)
+            continue;
         if (!draw)
             continue;
         struct frame frame = texture_frame(queue, texture, size.width, size.height);

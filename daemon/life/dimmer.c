@@ -67,12 +67,12 @@ static uint32_t dim_colour(uint32_t colour, const struct light *background, floa
     return dim;
 }
 
-void dimmed_palette_init(struct dimmed_palette *dimmed, const struct palette *palette)
+void dimmed_palette_init(struct dimmed_palette *dimmed, const uint32_t colours[COLORMAP_SIZE])
 {
-    struct light background = measure(palette_colour(palette, 0));
+    struct light background = measure(colours[0]);
     float above = 1e-4F, below = 1e-4F;
     for (int i = 0; i < COLORMAP_SIZE; i++) {
-        dimmed->full[i] = palette_colour(palette, i / (COLORMAP_SIZE - 1.0));
+        dimmed->full[i] = colours[i];
         float rise = measure(dimmed->full[i]).luminance - background.luminance;
         above = MAX(above, rise);
         below = MAX(below, -rise);

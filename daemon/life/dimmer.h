@@ -25,7 +25,8 @@ struct dimmed_palette {
     uint32_t loaded_weight;
 };
 
-void dimmed_palette_init(struct dimmed_palette *dimmed, const struct palette *palette);
+/* `colours` are those of a colormap, whose first is the background. */
+void dimmed_palette_init(struct dimmed_palette *dimmed, const uint32_t colours[COLORMAP_SIZE]);
 
 /* Whether the colours of a cell that blinks, smoothed by its trail, are still enough to flash. */
 bool dimmed_palette_is_steep(const struct dimmed_palette *dimmed);

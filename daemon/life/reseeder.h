@@ -1,35 +1,46 @@
-/* Detects that a board has died or settled, and then gradually adds patches of random cells. */
+/* Keeps a board lively, by adding small soups where it has gone quiet. What it does depends on the
+ * settings and the generation, and not on the time or the frame rate. */
 #pragma once
 
 #include "daemon/life/board.h"
 
-enum { RESEEDER_LAGS = 24 }; /* the longest population cycle that is detected, in checks */
+enum {
+    RESEEDER_LAGS = 24, /* the longest cycle that is detected, in checks */
+    RESEEDER_CLUSTERS_MAX = 48,
+};
+
+/* Round soups that are added near one place, between two checks. Lengths are in cells. */
+struct soup_cluster {
+    double x, y, spread;
+    double diameter; /* of each soup */
+    int soups;
+    int delay; /* in steps, of the first soup */
+};
 
 /* Starts as zeros. */
 struct reseeder {
     const struct board_config *config;
     struct life *life;
-    struct life_change_counter *change_counter;
+    struct buffer *memory;
 
-    uint64_t period, next_check; /* generations */
+    uint64_t step_generations;
+    uint64_t next_generation; /* at which reseeder_step() is due */
+
     uint64_t checks;
-    uint64_t populations[RESEEDER_LAGS];
-    int repeats[RESEEDER_LAGS]; /* for each lag, how many checks in a row have matched */
-    int quiet_checks;
+    double activities[RESEEDER_LAGS]; /* the share of the cells that had changed, at each check */
+    int repeats[RESEEDER_LAGS];       /* for each lag, how many checks in a row have matched */
+    int quiet_checks;                 /* in a row */
+    bool has_settled;
+    double effort; /* from 0 to 1; it rises for as long as the board is too quiet */
 
-    uint64_t reseeds;
-    int reseed_steps, steps_done;
-    double reseed_seconds;
+    int cluster_count;
+    struct soup_cluster clusters[RESEEDER_CLUSTERS_MAX];
 };
 
-/* Starts watching a board that runs at `speed` generations a second. `change_counter` must be that
- * board's. The caller keeps ownership of all three objects. */
+/* Starts watching a board that runs at `speed` generations a second. `memory` has
+ * life_changes_bytes(). The caller keeps ownership of all three objects. */
 void reseeder_watch(struct reseeder *reseeder, const struct board_config *config, struct life *life,
-                    struct life_change_counter *change_counter, double speed);
+                    struct buffer *memory, double speed);
 
-/* Starts a reseed if the board has settled. Call this when the board is at generation
- * `next_check`. */
-void reseeder_check(struct queue *queue, struct reseeder *reseeder);
-
-/* Advances a reseed that is in progress by `elapsed` seconds. */
-void reseeder_advance(struct queue *queue, struct reseeder *reseeder, double elapsed);
+/* Call this when the board is at `next_generation`. */
+void reseeder_step(struct queue *queue, struct reseeder *reseeder);

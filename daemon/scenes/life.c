@@ -3,12 +3,13 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/clock.h"
 #include "daemon/life/board_state.h"
 #include "daemon/life/interaction.h"
 #include "daemon/life/reseeder.h"
-#include "daemon/render/palette.h"
+#include "daemon/render/figure_colours.h"
 #include "daemon/stream/stream_config.h"
 
 enum {
@@ -20,10 +21,11 @@ enum {
 
 struct life_settings {
     struct board_config config;
-    double cell, zoom, speed, trail;
+    double cell, zoom, speed, trail, glow;
     struct position view;
     bool reseed;
     struct palette palette;
+    uint32_t background;
 
     struct life_framing framing;
 };
@@ -31,20 +33,20 @@ struct life_settings {
 struct life_state {
     const struct life_settings *settings;
     struct colormap *colormap;
+    struct buffer *glow_memory;      /* only if there is a glow */
+    struct buffer *reseeder_memory;  /* only if the board is reseeded */
     struct interaction *interaction; /* only if the stream takes touches */
     struct reservation interaction_memory;
 
     /* create() leaves each of these NULL if adopt() can take it from the previous state. */
     struct life *life;
     struct life_view *view;
-    struct life_change_counter *change_counter; /* only if the board is reseeded */
 
     bool keeps_cells; /* of the previous state */
     struct reseeder reseeder;
     double owed_generations;
     double undrawn_seconds; /* by which the trail has yet to fade */
     bool is_film;
-    double uncaught_seconds; /* of a film's step, until catch_up() has run its generations */
 };
 
 static const struct param params[] = {
@@ -56,10 +58,16 @@ static const struct param params[] = {
       STREAM_BOARD_SIDE_MAX, .default_help = "the middle of the board" },
     { PARAM(struct life_settings, speed, real), "12", "generations a second", 0, 1e7 },
     { PARAM(struct life_settings, reseed, switch), NULL,
-      "whether random cells are added once the board has settled",
+      "whether random cells are added where the board has gone quiet",
       .default_help = "true unless there is a pattern" },
     { PARAM(struct life_settings, palette, palette), "aurora", "the colours" },
     { PARAM(struct life_settings, trail, real), "1.5", "seconds that a dead cell glows", 0, 60 },
+    { PARAM(struct life_settings, glow, real), NULL,
+      "how strongly busy places glow; 0 draws square cells", 0, 1,
+      .default_help = "1, or 0 if the palette is gray or there is no trail" },
+    { PARAM(struct life_settings, background, colour), NULL, "the colour behind the cells",
+      .default_help = "the palette's first" },
+    PALETTE_PLACEMENT_PARAMS(struct life_settings),
     { 0 },
 };
 
@@ -128,6 +136,8 @@ static int life_validate(void *values, const json_t *given, struct size size, st
     struct board_config *config = &settings->config;
     if (!params_has(given, "reseed"))
         settings->reseed = !config->pattern.loaded;
+    if (!params_has(given, "glow"))
+        settings->glow = settings->trail > 0 && strcmp(settings->palette.name, "gray") != 0;
     if (board_validate_rule(config, given, err) < 0 || validate_board(settings, size, err) < 0 ||
         board_validate_cells(config, given, err) < 0)
         return -EINVAL;
@@ -143,14 +153,14 @@ static int life_complete_changes(json_t *changes)
     return json_object_set_new(changes, "at", json_null()) < 0 ? -ENOMEM : 0;
 }
 
-static size_t life_scene_memory_bytes(const void *values, UNUSED struct size size)
+static size_t life_scene_memory_bytes(const void *values, struct size size)
 {
     const struct life_settings *settings = values;
     const struct board_config *config = &settings->config;
     struct size board = config->board;
-    size_t counter_bytes = life_row_bytes(board.width) * (size_t)board.height;
     return life_memory_bytes(board.width, board.height, config->rule.counts) +
-           (settings->reseed ? counter_bytes : 0) +
+           (settings->reseed ? life_changes_bytes() : 0) +
+           (settings->glow > 0 ? life_glow_bytes(size) : 0) +
            life_view_memory_bytes(&settings->framing, board) +
            pattern_memory_bytes(&config->pattern);
 }
@@ -196,15 +206,20 @@ static bool create_objects(struct life_state *state, const struct life_state *pr
         if (!state->view || (state->interaction && !life_view_allow_camera(queue, state->view)))
             return false;
     }
-    if (!settings->reseed || (keeps_board && previous->change_counter))
-        return true;
-    state->change_counter = life_change_counter_create(queue, life);
-    return state->change_counter != NULL;
+    struct size frame = { settings->framing.width, settings->framing.height };
+    if (settings->glow > 0) {
+        state->glow_memory = buffer_create(queue, life_glow_bytes(frame));
+        if (!state->glow_memory)
+            return false;
+    }
+    if (settings->reseed)
+        state->reseeder_memory = buffer_create(queue, life_changes_bytes());
+    return !settings->reseed || state->reseeder_memory;
 }
 
 static void start_reseeder(struct life_state *state)
 {
-    reseeder_watch(&state->reseeder, &state->settings->config, state->life, state->change_counter,
+    reseeder_watch(&state->reseeder, &state->settings->config, state->life, state->reseeder_memory,
                    state->settings->speed);
 }
 
@@ -217,8 +232,23 @@ static bool cells_flash(const struct life_settings *settings)
            (settings->trail < 1 || rule.dying_states || rule.birth & 1);
 }
 
+/* Writes the entries of the colormap, as gpu/backend.h lays them out for a view with a glow. */
+static void choose_colours(const struct life_settings *settings, uint32_t entries[COLORMAP_SIZE])
+{
+    struct figure_colours colours = figure_colours_of(&settings->palette, settings->background);
+    for (int i = 0; i < COLORMAP_SIZE; i++) {
+        double place = i / (COLORMAP_SIZE - 1.0);
+        if (settings->glow == 0)
+            entries[i] = figure_colour_over_background(&colours, place);
+        else if (i < GLOW_HAZE_ENTRIES)
+            entries[i] = figure_haze_colour(&colours, (double)i / GLOW_HAZE_ENTRIES);
+        else
+            entries[i] = figure_colour(&colours, place);
+    }
+}
+
 static int create_interaction(struct life_state *state, const struct scene_env *env,
-                              struct error *err)
+                              const uint32_t colours[COLORMAP_SIZE], struct error *err)
 {
     const struct life_settings *settings = state->settings;
     const struct life_framing *framing = &settings->framing;
@@ -234,7 +264,7 @@ static int create_interaction(struct life_state *state, const struct scene_env *
     interaction->limits = (struct board_camera_limits){ life_framing_camera(framing, board),
                                                         env->size, board, framing->torus };
     interaction->cells_flash = cells_flash(settings);
-    dimmed_palette_init(&interaction->palette, &settings->palette);
+    dimmed_palette_init(&interaction->palette, colours);
     interaction->large_cells_flash =
         settings->speed > SAFE_SPEED && dimmed_palette_is_steep(&interaction->palette);
     return 0;
@@ -249,14 +279,16 @@ static int life_scene_create(void *context, const void *values, const struct sce
     state->is_film = env->is_film;
     /* Starting half-way keeps rounding from shifting a generation by a frame. */
     state->owed_generations = 0.5;
-    int r = env->touch ? create_interaction(state, env, err) : 0;
+    uint32_t colours[COLORMAP_SIZE];
+    choose_colours(settings, colours);
+    int r = env->touch ? create_interaction(state, env, colours, err) : 0;
     if (r < 0)
         return r;
     state->colormap = colormap_create(env->queue);
     if (!state->colormap || !create_objects(state, env->previous, env->queue))
         return FAIL(err, -ENOMEM, "out of memory for a board of %dx%d; choose a smaller one",
                     settings->config.board.width, settings->config.board.height);
-    palette_load(env->queue, &settings->palette, state->colormap);
+    colormap_fill(env->queue, state->colormap, colours);
     if (!state->keeps_cells)
         start_reseeder(state);
     return 0;
@@ -265,7 +297,8 @@ static int life_scene_create(void *context, const void *values, const struct sce
 static void life_scene_destroy(void *context)
 {
     struct life_state *state = context;
-    life_change_counter_destroy(state->change_counter);
+    buffer_destroy(state->reseeder_memory);
+    buffer_destroy(state->glow_memory);
     life_view_destroy(state->view);
     life_destroy(state->life);
     colormap_destroy(state->colormap);
@@ -289,8 +322,6 @@ static void life_adopt(void *context, void *previous_context)
     }
     if (!state->view)
         SWAP(state->view, previous->view);
-    if (!state->change_counter && state->settings->reseed)
-        SWAP(state->change_counter, previous->change_counter);
     state->owed_generations = previous->owed_generations;
     state->reseeder = previous->reseeder;
     start_reseeder(state);
@@ -300,9 +331,9 @@ static void life_adopt(void *context, void *previous_context)
 static void advance_board(struct queue *queue, struct life *life, struct reseeder *reseeder,
                           uint64_t goal)
 {
-    life_advance(queue, life, reseeder ? MIN(goal, reseeder->next_check) : goal);
-    if (reseeder && life_generation(life) == reseeder->next_check)
-        reseeder_check(queue, reseeder);
+    life_advance(queue, life, reseeder ? MIN(goal, reseeder->next_generation) : goal);
+    if (reseeder && life_generation(life) == reseeder->next_generation)
+        reseeder_step(queue, reseeder);
 }
 
 /* Life may use half of each frame's time. A board that is too big for its speed runs slower. */
@@ -323,8 +354,6 @@ static void run_generations(struct life_state *state, const struct moment *momen
     }
     state->owed_generations =
         MIN(state->owed_generations - (double)(life_generation(life) - start), 1);
-    if (reseeder && settings->speed > 0)
-        reseeder_advance(queue, reseeder, moment->elapsed);
     if (moment->touches.playing)
         start_reseeder(state);
 }
@@ -337,7 +366,6 @@ static void life_step(void *context, const struct moment *moment, struct queue *
     state->owed_generations += settings->speed * moment->elapsed;
     if (state->interaction && moment->elapsed > 0)
         interaction_step(state->interaction, &moment->touches, moment->elapsed);
-    state->uncaught_seconds = moment->elapsed;
     if (moment->elapsed == 0 || moment->saving || state->is_film)
         return;
     run_generations(state, moment, queue);
@@ -357,9 +385,6 @@ static int life_catch_up(void *context, struct queue *queue, UNUSED struct error
         state->owed_generations -= (double)(life_generation(state->life) - start);
         return WORK_GOES_ON;
     }
-    if (reseeder && state->settings->speed > 0 && state->uncaught_seconds > 0)
-        reseeder_advance(queue, reseeder, state->uncaught_seconds);
-    state->uncaught_seconds = 0;
     return WORK_DONE;
 }
 
@@ -368,6 +393,8 @@ static double life_frame(void *context, const struct frame *frame)
     struct life_state *state = context;
     if (state->interaction)
         interaction_show(frame->queue, state->interaction, state->view, state->colormap);
+    life_view_set_glow(state->view,
+                       (struct life_glow){ state->glow_memory, state->settings->glow });
     life_view_draw(state->view, state->undrawn_seconds, state->settings->trail, state->colormap,
                    frame);
     state->undrawn_seconds = 0;

@@ -1,15 +1,24 @@
-/* A circle that grows on its lattice, while the digits of pi validate. Its step is the radius. */
+/* A circle that grows on its lattice, while the digits of pi settle. Its step is the radius. */
 #include <math.h>
 
 #include "daemon/pi/poster.h"
-#include "daemon/render/font.h"
-#include "daemon/render/palette.h"
 #include "daemon/scenes/scene.h"
 
 /* A round has these three phases. */
-#define GROWING_SECONDS 48.0
+#define GROWING_SECONDS 50.0
 #define HOLDING_SECONDS 8.0
-#define SHRINKING_SECONDS 4.0
+#define FADING_SECONDS 2.0 /* the large circle fades out, and then the small one in */
+
+/* The circle grows dot by dot up to this radius, in this share of the time. */
+#define DOTTED_RADIUS 36.0
+#define DOTTED_SHARE 0.56
+
+/* Dots that move faster than this, in lattice steps a second, would flicker. */
+#define DOTS_SPEED_MAX 3.0
+#define RULES_SPEED_MAX 1.5 /* likewise for the lines on the disc, in powers of ten a second */
+
+/* With more rounds a minute than this, the dots and the fade would come and go as flashes. */
+#define CALM_SPEED_MAX 20
 
 #define RESULT_GROWING_SECONDS 6.0 /* for the circle to reach the radius of a job's result */
 
@@ -19,15 +28,14 @@
 
 struct pi_settings {
     struct palette palette;
+    uint32_t background;
     int64_t radius;
     double speed;
 };
 
 struct pi_state {
     const struct pi_settings *settings;
-    struct size size;
-    struct colormap *colormap;
-    struct texture *font;
+    struct pi_poster *poster;
     struct lattice *lattice;
 
     double seconds;              /* into the round */
@@ -40,10 +48,13 @@ struct pi_state {
 
 static const struct param params[] = {
     { PARAM(struct pi_settings, palette, palette), "gold", "the colours" },
+    { PARAM(struct pi_settings, background, colour), NULL, "the colour behind the circle",
+      .default_help = "the palette's first" },
+    PALETTE_PLACEMENT_PARAMS(struct pi_settings),
     { PARAM(struct pi_settings, radius, whole), "1e9",
       "the radius at which the circle stops growing", 1, COUNTED_RADIUS_MAX },
-    { PARAM(struct pi_settings, speed, real), "1",
-      "how many times a minute the circle grows and shrinks", 0, 100 },
+    { PARAM(struct pi_settings, speed, real), "1", "how many times a minute the circle grows", 0,
+      100 },
     { 0 },
 };
 
@@ -62,15 +73,9 @@ static int pi_create(void *context, const void *values, const struct scene_env *
     struct pi_state *state = context;
     *state = (struct pi_state){
         .settings = values,
-        .size = env->size,
-        .colormap = colormap_create(env->queue),
-        .font = font_create(env->queue),
         .lattice = lattice_create(env->queue, 1),
         .counted = { 1, 5 },
     };
-    if (!state->colormap || !state->font || !state->lattice)
-        return FAIL_MEMORY(err);
-    palette_load(env->queue, &state->settings->palette, state->colormap);
 
     const struct shown_result *shown = env->shown;
     if (shown) {
@@ -79,15 +84,18 @@ static int pi_create(void *context, const void *values, const struct scene_env *
         state->result_growing_seconds =
             MIN(shown->seconds > 0 ? shown->seconds / 2 : INFINITY, RESULT_GROWING_SECONDS);
     }
-    return 0;
+    const struct pi_settings *settings = state->settings;
+    struct figure_colours colours = figure_colours_of(&settings->palette, settings->background);
+    state->poster = pi_poster_create(env->queue, env->size, &colours,
+                                     shown ? state->result.radius : settings->radius);
+    return state->poster && state->lattice ? 0 : FAIL_MEMORY(err);
 }
 
 static void pi_destroy(void *context)
 {
     struct pi_state *state = context;
     lattice_destroy(state->lattice);
-    texture_destroy(state->font);
-    colormap_destroy(state->colormap);
+    pi_poster_destroy(state->poster);
 }
 
 static void pi_adopt(void *context, void *previous)
@@ -95,13 +103,9 @@ static void pi_adopt(void *context, void *previous)
     ((struct pi_state *)context)->seconds = ((const struct pi_state *)previous)->seconds;
 }
 
-/* How far the circle has grown, from 0 to 1. */
-static double growth(const struct pi_state *state)
+static double growing_seconds(const struct pi_state *state)
 {
-    if (state->result.radius)
-        return MIN(state->seconds / state->result_growing_seconds, 1);
-    double shrunk = (state->seconds - GROWING_SECONDS - HOLDING_SECONDS) / SHRINKING_SECONDS;
-    return shrunk > 0 ? 1 - eased(shrunk) : MIN(state->seconds / GROWING_SECONDS, 1);
+    return state->result.radius ? state->result_growing_seconds : GROWING_SECONDS;
 }
 
 static double largest_drawn_radius(const struct pi_state *state)
@@ -110,26 +114,47 @@ static double largest_drawn_radius(const struct pi_state *state)
                                 : (double)state->settings->radius;
 }
 
-/* The circle grows slowly while single dots can be seen, and pauses at each whole radius. */
-static double drawn_radius(const struct pi_state *state)
+/* The radius at a time into the round. It grows slowly while single dots can be seen, and then by
+ * powers of ten. */
+static double smooth_radius(const struct pi_state *state, double seconds)
 {
-    double grown = growth(state);
-    double radius = pow(largest_drawn_radius(state), 0.3 * grown + 0.7 * pow(grown, 3));
-    return floor(radius) + eased(3 * (radius - floor(radius)) - 2);
+    if (!state->result.radius && seconds > GROWING_SECONDS + HOLDING_SECONDS + FADING_SECONDS / 2)
+        return 1;
+    double grown = CLAMP(seconds / growing_seconds(state), 0, 1),
+           last = largest_drawn_radius(state);
+    if (grown == 1)
+        return last;
+    double dotted = MIN(last, DOTTED_RADIUS), share = last > dotted ? DOTTED_SHARE : 1;
+    double early = MIN(grown / share, 1), late = grown > share ? (grown - share) / (1 - share) : 0;
+    return (1 + (dotted - 1) * early * (0.4 + 0.6 * early)) *
+           pow(last / dotted, eased(pow(late, 1.4)));
 }
 
-/* How often the dots may be thinned out in this phase without the lattice flickering. */
-static double halvings_max(const struct pi_state *state)
+/* The circle as it is at present. */
+static struct circle_view view_circle(const struct pi_state *state)
 {
-    if (state->result.radius)
-        return floor(state->result_growing_seconds / 2);
-    return state->seconds < GROWING_SECONDS + HOLDING_SECONDS ? GROWING_SECONDS / 3 : 1;
+    double radius = smooth_radius(state, state->seconds), seconds = state->seconds;
+    if (state->settings->speed > CALM_SPEED_MAX)
+        return (struct circle_view){ .radius = radius, .opacity = 1 };
+    double from_restart = fabs(seconds - GROWING_SECONDS - HOLDING_SECONDS - FADING_SECONDS / 2);
+    /* The speed is taken over the last half second, so that the dots come back gently. */
+    double earlier = smooth_radius(state, seconds - 0.5 * state->settings->speed);
+    double speed = 2 * (radius - earlier);
+    return (struct circle_view){
+        .radius = radius,
+        .stillness = 1 - eased(speed / DOTS_SPEED_MAX - 1),
+        .ruling = 1 - eased(2 * log10(radius / earlier) / RULES_SPEED_MAX - 1),
+        .opacity = state->result.radius ? 1 : eased(from_restart / (FADING_SECONDS / 2)),
+    };
 }
 
 /* Does one slice of counting. A count that takes more is shown when it is ready, a few frames
  * late. */
 static void count(struct queue *queue, struct pi_state *state, int64_t radius)
 {
+    /* A count that is left over from the last round is dropped. */
+    if (state->counting_radius > radius)
+        state->counting_radius = 0;
     if (!state->counting_radius && radius != state->counted.radius) {
         state->counting_radius = radius;
         lattice_restart(state->lattice, radius);
@@ -144,7 +169,8 @@ static void count(struct queue *queue, struct pi_state *state, int64_t radius)
 static bool pi_is_at_rest(const void *context)
 {
     const struct pi_state *state = context;
-    return state->result.radius && growth(state) == 1;
+    return state->result.radius &&
+           state->seconds >= state->result_growing_seconds + 0.5 * state->settings->speed;
 }
 
 static void pi_step(void *context, const struct moment *moment, struct queue *queue)
@@ -152,38 +178,32 @@ static void pi_step(void *context, const struct moment *moment, struct queue *qu
     struct pi_state *state = context;
     state->seconds += moment->elapsed * state->settings->speed;
     if (!state->result.radius)
-        state->seconds =
-            fmod(state->seconds, GROWING_SECONDS + HOLDING_SECONDS + SHRINKING_SECONDS);
+        state->seconds = fmod(state->seconds, GROWING_SECONDS + HOLDING_SECONDS + FADING_SECONDS);
     state->is_skipped = moment->is_skipped;
-    if (pi_is_at_rest(state))
+    if (state->result.radius && state->seconds >= state->result_growing_seconds)
         state->counted = state->result;
     else if (!moment->is_skipped)
-        count(queue, state, (int64_t)drawn_radius(state));
+        count(queue, state, (int64_t)smooth_radius(state, state->seconds));
 }
 
 static int pi_catch_up(void *context, struct queue *queue, UNUSED struct error *err)
 {
     struct pi_state *state = context;
     if (!state->is_skipped)
-        count(queue, state, (int64_t)drawn_radius(state));
+        count(queue, state, (int64_t)smooth_radius(state, state->seconds));
     return state->counting_radius ? WORK_GOES_ON : WORK_DONE;
 }
 
 static double pi_period(const void *values)
 {
     const struct pi_settings *settings = values;
-    return (GROWING_SECONDS + HOLDING_SECONDS + SHRINKING_SECONDS) / settings->speed;
+    return (GROWING_SECONDS + HOLDING_SECONDS + FADING_SECONDS) / settings->speed;
 }
 
 static double pi_frame(void *context, const struct frame *frame)
 {
     const struct pi_state *state = context;
-    struct poster poster = { 0 };
-    pi_poster_write(&poster, state->size, state->counted,
-                    state->result.radius ? state->result.radius : state->settings->radius);
-    pi_poster_frame_circle(&poster, state->size, drawn_radius(state), largest_drawn_radius(state),
-                           halvings_max(state));
-    poster_draw(&poster, state->font, state->colormap, frame);
+    pi_poster_draw(state->poster, view_circle(state), state->counted, frame);
     return (double)state->counted.radius;
 }
 

@@ -164,20 +164,13 @@ PORTABLE void life_decay_cell(const struct life_decay_pass *pass, int x, UNUSED 
     }
 }
 
-/* Adds to the queue's sum the cells that are not dead, in some words of a board. With `earlier`, it
- * counts the cells that differ from that plane instead, and brings the plane up to date. */
+/* Adds to the queue's sum the cells that are not dead, in some words of a board. */
 struct life_count_pass {
     struct life_planes board;
-    uint32_t *earlier;
     size_t first, count;
 };
 
 PORTABLE uint32_t counted_cells(const struct life_count_pass *pass, size_t index)
 {
-    uint32_t cells = pass->board.alive[index] | dying_cells(&pass->board, index);
-    if (!pass->earlier)
-        return cells;
-    uint32_t changed = cells ^ pass->earlier[index];
-    pass->earlier[index] = cells;
-    return changed;
+    return pass->board.alive[index] | dying_cells(&pass->board, index);
 }

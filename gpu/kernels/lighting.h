@@ -77,11 +77,10 @@ PORTABLE struct light light_exposed(struct light light)
     return exposed;
 }
 
-/* Rounds by an ordered dither, the R2 sequence, so that slow gradients show no bands. */
+/* Rounds by an ordered dither, so that slow gradients show no bands. */
 PORTABLE uint32_t colour_of_light(struct light light, int x, int y)
 {
-    uint32_t sequence = (uint32_t)x * 0xc13fa9a9U + (uint32_t)y * 0x91e10da5U;
-    float dither = (float)(int)(sequence >> 24) * (0.99F / 256);
+    float dither = 0.99F * ordered_noise(x, y);
     return OPAQUE_BLACK | (uint32_t)(int)(255 * quick_level_of(light.red) + dither) << 16 |
            (uint32_t)(int)(255 * quick_level_of(light.green) + dither) << 8 |
            (uint32_t)(int)(255 * quick_level_of(light.blue) + dither);

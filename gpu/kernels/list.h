@@ -40,6 +40,10 @@
     X(trail_update, GRID, GENERIC)   \
     X(trail_move, GRID, GENERIC)     \
     X(trail_zoom, FRAME, TUNED)      \
+    X(glow_sample, GRID, GENERIC)    \
+    X(glow_blur, GRID, GENERIC)      \
+    X(glow, FRAME, TUNED)            \
+    X(life_changes, GRID, GENERIC)   \
     X(fill_random, GRID, GENERIC)    \
     X(stroke, GRID, GENERIC)         \
     X(life_step, CUSTOM, TUNED)      \

@@ -88,3 +88,10 @@ PORTABLE float lerp(float from, float to, float share)
 DEFINE_SELECT(select_float, float, uint32_t)
 DEFINE_SELECT(select_double, double, uint64_t)
 DEFINE_SELECT(select_index, uint32_t, uint32_t)
+
+/* From 0 to just below 1: the R2 sequence, which dithers a slow gradient with no visible pattern.
+ */
+PORTABLE float ordered_noise(int x, int y)
+{
+    return (float)(int)(((uint32_t)x * 0xc13fa9a9 + (uint32_t)y * 0x91e10da5) >> 24) * (1.0F / 256);
+}

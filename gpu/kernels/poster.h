@@ -1,84 +1,115 @@
-/* A circle on its lattice, with captions. A "height" is a place on the colormap, from 0 to 1. */
+/* A circle on its lattice, with lines of text. */
 #pragma once
 
-#include "gpu/kernels/portable.h"
+#include "gpu/kernels/layers.h"
 
 struct poster_pass {
     struct poster poster;
-    const float *font;
+    const uint8_t *atlas;
     const uint32_t *colormap;
 };
 
 PORTABLE float saturate_unit(float value)
 {
-    return CLAMP(value, 0.0F, 1.0F);
+    return clamp_float(value, 0, 1);
 }
 
-PORTABLE float mixed(float from, float to, float fraction)
+PORTABLE uint32_t paint_over(uint32_t under, uint32_t colour, float opacity)
 {
-    return from + (to - from) * fraction;
+    return blend(under, colour, (uint32_t)(int)(opacity * WEIGHT_ONE));
 }
 
-/* Dots inside the circle are bright, and those nearest its rim are brightest. */
-PORTABLE float poster_lattice(const struct poster *poster, int x, int y)
+/* The nearest whole number to a value that is not negative. */
+PORTABLE float nearest_whole(float value)
 {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): SSE2 has no rintf()
+    return (float)(int)(value + 0.5F);
+}
+
+/* The colour for a squared distance from the middle, as a share of the squared radius. */
+PORTABLE uint32_t circle_colour(const struct poster_pass *pass, float out, float noise)
+{
+    out = MIN(out, 1.0F);
+    return colormap_at(pass->colormap,
+                       (int)(out * (0.35F + 0.5F * out) * COLORMAP_SIZE + 32 * noise));
+}
+
+/* How much the rules of the disc hide at a place. */
+PORTABLE float rule_cover(const struct poster *poster, float across, float down)
+{
+    float spacing = poster->rule_spacing, cover = 0;
+    UNROLL
+    for (int i = 0; i < 3; i++) {
+        float per_spacing = 1 / spacing;
+        float from_column = fabsf(across - spacing * nearest_whole(across * per_spacing));
+        float from_row = fabsf(down - spacing * nearest_whole(down * per_spacing));
+        float line = saturate_unit(0.0012F * poster->reach + 0.6F - MIN(from_column, from_row));
+        cover = MAX(cover, line * poster->rule_opacities[i]);
+        spacing *= 10;
+    }
+    return cover;
+}
+
+PORTABLE uint32_t paint_dot(const struct poster_pass *pass, float across, float down, float fade,
+                            uint32_t under)
+{
+    const struct poster *poster = &pass->poster;
+    float per_spacing = 1 / poster->spacing;
+    float column = nearest_whole(across * per_spacing), row = nearest_whole(down * per_spacing);
+    float dx = across - column * poster->spacing, dy = down - row * poster->spacing;
+    /* These are whole numbers below 2^24, so the comparison is exact. */
+    float out = column * column + row * row, limit = (float)(poster->lit * poster->lit);
+    bool lit = out <= limit;
+    float size = MIN(0.36F * poster->spacing, 0.02F * poster->reach + 0.16F * poster->spacing);
+    float cover = saturate_unit(size * (lit ? 1 : 0.38F) + 0.5F - sqrtf(dx * dx + dy * dy));
+    uint32_t colour = circle_colour(pass, out * (1 / MAX(limit, 1.0F)), 0);
+    return paint_over(under, colour, cover * poster->dots * (lit ? 1 : 0.3F * MIN(3 * fade, 1.0F)));
+}
+
+/* Beyond the poster's `reach`, this is the background. */
+PORTABLE uint32_t poster_circle(const struct poster_pass *pass, int x, int y)
+{
+    const struct poster *poster = &pass->poster;
     float across = fabsf((float)x + 0.5F - poster->x), down = fabsf((float)y + 0.5F - poster->y);
-    float per_spacing = 1 / poster->spacing, per_radius = 1 / poster->radius;
-    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and SSE2 has no rintf()
-    int column = (int)(across * per_spacing + 0.5F), row = (int)(down * per_spacing + 0.5F);
-    float dot_x = (float)column * poster->spacing, dot_y = (float)row * poster->spacing;
-    float from_dot = sqrtf((across - dot_x) * (across - dot_x) + (down - dot_y) * (down - dot_y));
-    float size = (column | row) & 1 ? poster->dot_radius * poster->lesser : poster->dot_radius;
-    float cover = saturate_unit(size - from_dot + 0.5F) * saturate_unit(2 * size);
+    float distance = sqrtf(across * across + down * down), beyond = distance - poster->radius;
+    float out = distance * (1 / poster->radius), noise = ordered_noise(x, y);
+    float fade = saturate_unit((poster->reach - distance) * (1 / (poster->reach - poster->radius)));
 
-    float dot_out = (dot_x * dot_x + dot_y * dot_y) * per_radius * per_radius;
-    float dot = dot_out <= 1 ? 0.62F + 0.3F * dot_out * dot_out
-                             : 0.1F + 0.3F * saturate_unit(1.9F - dot_out);
-
-    float beyond = sqrtf(across * across + down * down) - poster->radius;
-    float halo = saturate_unit(1 - fabsf(beyond) * per_radius);
-    float ground = 0.03F + (beyond < 0 ? 0.1F : 0) + 0.13F * halo * halo * halo;
-    float rim = saturate_unit(0.006F * poster->radius + 0.8F - fabsf(beyond));
-    return mixed(mixed(ground, dot, cover), 1, rim);
+    /* The halo is outside the circle, and the disc within it. */
+    float halo = 0.3F * fade * fade * fade * (1 - 0.6F * poster->dots);
+    float disc = (1 - poster->dots) * (1 - rule_cover(poster, across, down));
+    uint32_t colour = paint_over(poster->background, circle_colour(pass, out * out, noise),
+                                 (beyond < 0 ? disc : halo) + noise * (0.99F / WEIGHT_ONE));
+    float rim = saturate_unit(0.003F * poster->reach + 0.6F - fabsf(beyond));
+    colour = paint_dot(pass, across, down, fade, paint_over(colour, poster->ink, rim));
+    return paint_over(poster->background, colour, poster->opacity);
 }
 
-PORTABLE bool caption_crosses(const struct caption *caption, int y)
+PORTABLE bool line_crosses(const struct sprite_line *line, int y)
 {
-    return (float)y >= caption->y && (float)y < caption->y + caption->height;
+    return y >= line->top && y < line->top + line->height;
 }
 
-/* Draws a caption that crosses row `y` over the height `under`. */
-PORTABLE float poster_caption(const struct poster_pass *pass, const struct caption *caption, int x,
-                              int y, float under)
+/* Paints a pixel that is within the sprite. */
+PORTABLE uint32_t paint_sprite(const struct poster_pass *pass, const struct sprite *sprite, int x,
+                               int row, uint32_t under)
 {
-    float scale = GLYPH_HEIGHT / caption->height;
-    float across = ((float)x - caption->x) * scale, down = ((float)y - caption->y) * scale;
-    int index = (int)across / GLYPH_WIDTH;
-    if (across < 0 || index >= caption->length)
-        return under;
-    across -= (float)(index * GLYPH_WIDTH);
-
-    int column = MIN((int)across, GLYPH_WIDTH - 2), row = MIN((int)down, GLYPH_HEIGHT - 2);
-    const float *near =
-        &pass->font[(caption->glyphs[index] * GLYPH_HEIGHT + row) * GLYPH_WIDTH + column];
-    const float *below = near + GLYPH_WIDTH;
-    float right = across - (float)column;
-    float depth =
-        mixed(mixed(near[0], near[1], right), mixed(below[0], below[1], right), down - (float)row);
-    return mixed(under, index < caption->bright ? 0.97F : 0.47F,
-                 saturate_unit(depth * caption->height + 0.5F));
-}
-
-PORTABLE uint32_t poster_colour(const struct poster_pass *pass, float height)
-{
-    return pass->colormap[(int)(height * (COLORMAP_SIZE - 1))];
+    float coverage =
+        pass->atlas[sprite->offset + (uint32_t)(row * sprite->width + x - sprite->left)];
+    return paint_over(under, sprite->colour, coverage * (1.001F / 255) * pass->poster.opacity);
 }
 
 PORTABLE uint32_t poster_pixel(const struct poster_pass *pass, int x, int y)
 {
-    float height = poster_lattice(&pass->poster, x, y);
-    for (int i = 0; i < CAPTIONS_MAX; i++)
-        if (caption_crosses(&pass->poster.captions[i], y))
-            height = poster_caption(pass, &pass->poster.captions[i], x, y, height);
-    return poster_colour(pass, height);
+    const struct poster *poster = &pass->poster;
+    uint32_t colour = poster_circle(pass, x, y);
+    for (int i = 0; i < poster->line_count; i++) {
+        const struct sprite_line *line = &poster->lines[i];
+        for (int j = 0; line_crosses(line, y) && j < line->count; j++) {
+            const struct sprite *sprite = &poster->sprites[line->first + j];
+            if (x >= sprite->left && x < sprite->left + sprite->width)
+                colour = paint_sprite(pass, sprite, x, y - line->top, colour);
+        }
+    }
+    return colour;
 }

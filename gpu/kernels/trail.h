@@ -20,6 +20,7 @@ enum {
 
 struct trail_texel {
     uint16_t level, shown;
+    uint16_t heat; /* rises when a newborn cell flares here, and outlasts the trail */
 };
 
 struct trail_axis {
@@ -43,7 +44,7 @@ struct trail_update_pass {
     uint32_t dying_states;
     bool plain; /* there is no trail: a level depends only on the present state */
     /* The fraction of each difference that is left after this frame, out of LEVEL_ONE. */
-    uint32_t fading, ageing, easing;
+    uint32_t fading, ageing, easing, cooling;
     uint32_t flashes_below; /* a cell that is born flashes only if its level is below this */
 };
 
@@ -147,6 +148,9 @@ PORTABLE void trail_update_cell(const struct trail_update_pass *pass, int column
                                                    : density_level(pass, column, row, texel->level);
     texel->level = (uint16_t)level;
     texel->shown = (uint16_t)(pass->plain ? level : approach(texel->shown, level, pass->easing));
+    int gain = pass->layout.span == SPAN_ONE ? 3 : 1; /* a busy block stays bright for longer */
+    int flare = MIN(gain * (texel->shown - LEVEL_OLD), (int)LEVEL_NEWBORN);
+    texel->heat = (uint16_t)MAX((int)(texel->heat * pass->cooling / LEVEL_ONE), flare);
 }
 
 PORTABLE uint32_t texel_colour(const struct trail_pass *pass, int column, int row)

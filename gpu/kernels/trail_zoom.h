@@ -31,7 +31,7 @@ PORTABLE void trail_move_cell(const struct trail_move_pass *pass, int column, in
         *texel = *texel_at(from, old_column, old_row);
         return;
     }
-    texel->level = texel->shown = 0;
+    texel->level = texel->shown = texel->heat = 0;
     trail_update_cell(&pass->update, column, row);
 }
 

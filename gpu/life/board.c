@@ -167,50 +167,12 @@ void life_read_rows(struct queue *queue, struct life *life, int plane, int top, 
                          life_words_in(life, rows) * sizeof(uint32_t));
 }
 
-static uint64_t count_cells(struct queue *queue, const struct life_count_pass *pass)
-{
-    KERNEL_RUN_CUSTOM(life_count, queue, pass);
-    return (uint64_t)queue->ops->take_sum(queue);
-}
-
 uint64_t life_population(struct queue *queue, struct life *life, int top, int rows)
 {
-    struct life_count_pass pass = { life->now, NULL, life_words_in(life, top),
+    struct life_count_pass pass = { life->now, life_words_in(life, top),
                                     life_words_in(life, rows) };
-    return count_cells(queue, &pass);
-}
-
-struct life_change_counter {
-    struct queue *queue;
-    struct life *life;
-    uint32_t *cells;
-};
-
-struct life_change_counter *life_change_counter_create(struct queue *queue, struct life *life)
-{
-    struct life_change_counter *counter = malloc(sizeof *counter);
-    if (!counter)
-        return NULL;
-    *counter = (struct life_change_counter){ queue, life, allocate_planes(queue, life, 1) };
-    if (!counter->cells) {
-        free(counter);
-        return NULL;
-    }
-    return counter;
-}
-
-void life_change_counter_destroy(struct life_change_counter *counter)
-{
-    if (counter)
-        release_planes(counter->queue, counter->cells);
-    free(counter);
-}
-
-uint64_t life_count_changes(struct queue *queue, struct life_change_counter *counter)
-{
-    const struct life *life = counter->life;
-    struct life_count_pass pass = { life->now, counter->cells, 0, life->now.plane_words };
-    return count_cells(queue, &pass);
+    KERNEL_RUN_CUSTOM(life_count, queue, &pass);
+    return (uint64_t)queue->ops->take_sum(queue);
 }
 
 uint64_t life_generation(const struct life *life)

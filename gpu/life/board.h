@@ -1,7 +1,7 @@
 /* A Life board and its engines, as the files of this folder see them. */
 #pragma once
 
-#include "gpu/kernels/trail.h"
+#include "gpu/kernels/trail_zoom.h"
 #include "gpu/ops.h"
 
 struct life {
@@ -31,6 +31,10 @@ const struct life_engine *life_engine_for(struct life_rule rule);
 
 /* The layout of a view's last frame. */
 const struct trail_layout *life_view_layout(const struct life_view *view);
+
+/* Paints texels that are up to date, as the axes of `view` place them. */
+void life_glow_draw(const struct life_glow *glow, const struct trail_zoom_pass *view,
+                    const struct frame *frame);
 
 /* The words that so many rows take in one plane. */
 static inline size_t life_words_in(const struct life *life, int rows)

@@ -16,6 +16,7 @@ struct life_view {
     struct life_framing framing;
     struct trail_layout layout; /* of the last frame */
     bool drawn;
+    struct life_glow glow;
 
     struct trail_texel *spare; /* where the texels go when the camera next moves them */
     struct life_camera camera;
@@ -136,6 +137,11 @@ void life_view_set_camera(struct life_view *view, const struct life_camera *came
         view->camera = *camera;
 }
 
+void life_view_set_glow(struct life_view *view, struct life_glow glow)
+{
+    view->glow = glow;
+}
+
 /* Changes one axis of the framing's layout to what the camera sees, with `block` cells to a texel.
  * Blocks start at multiples of their size, so that a pan does not change which cells they hold. */
 static struct zoom_axis aim_axis(const struct life_view *view, struct trail_axis *axis, int block,
@@ -184,6 +190,26 @@ static void aim(const struct life_view *view, struct trail_zoom_pass *pass)
     pass->texels_per_pixel = (float)(1 / pitch);
 }
 
+static struct zoom_axis framed_axis(const struct trail_axis *axis, int pitch, int frame_pixels)
+{
+    return (struct zoom_axis){
+        .from = MAX(axis->origin, 0),
+        .to = MIN(axis->origin + axis->texels * pitch, frame_pixels),
+        .origin = (float)axis->origin,
+        .period = 1,
+    };
+}
+
+/* Describes the framing's layout, which is in the pass, as aim() does the camera's. */
+static void aim_at_framing(const struct life_view *view, struct trail_zoom_pass *pass)
+{
+    const struct trail_layout *layout = &pass->trail.layout;
+    pass->x = framed_axis(&layout->x, layout->pitch, view->framing.width);
+    pass->y = framed_axis(&layout->y, layout->pitch, view->framing.height);
+    pass->pitch = (float)layout->pitch;
+    pass->texels_per_pixel = 1 / pass->pitch;
+}
+
 static bool same_texels(const struct trail_layout *a, const struct trail_layout *b)
 {
     return a->span == b->span && a->x.first_cell == b->x.first_cell && a->x.texels == b->x.texels &&
@@ -220,6 +246,8 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
     };
     if (view->follows_camera)
         aim(view, &paint);
+    else
+        aim_at_framing(view, &paint);
     struct trail_update_pass update = {
         .layout = paint.trail.layout,
         .board = life->now,
@@ -230,6 +258,7 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
     if (!update.plain) {
         update.fading = remaining(elapsed, trail / 3);
         update.ageing = remaining(elapsed, trail / 2);
+        update.cooling = remaining(elapsed, 1.5 * trail);
     }
     change_layout(frame->queue, view, &update);
     /* A new view shows its cells at once, and as old ones, so that moving it causes no flash. */
@@ -242,7 +271,11 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
     KERNEL_RUN(trail_update, frame->queue, &update, view->layout.x.texels, view->layout.y.texels);
 
     paint.trail.layout = view->layout;
-    if (view->follows_camera)
+    if (frame->picture.width == 0)
+        return;
+    if (view->glow.buffer)
+        life_glow_draw(&view->glow, &paint, frame);
+    else if (view->follows_camera)
         KERNEL_DRAW(trail_zoom, &paint, frame);
     else
         KERNEL_DRAW(trail, &paint.trail, frame);

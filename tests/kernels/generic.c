@@ -121,7 +121,6 @@ static void two_queues(struct queue *queue)
     struct life_framing framing = { SIDE, SIDE, 1, SIDE / 2.0, SIDE / 2.0, true };
     struct life *life = must(life_create(setup, SIDE, SIDE));
     struct life_view *view = must(life_view_create(setup, life, &framing));
-    struct life_change_counter *counter = must(life_change_counter_create(setup, life));
     struct fixture fixture = fixture_create(setup, SIDE, SIDE);
     life_write_rows(setup, life, 0, 2, 1, (const uint8_t[4]){ 0x0e }); /* a blinker, lying flat */
     queue_wait(setup);
@@ -129,7 +128,7 @@ static void two_queues(struct queue *queue)
     fixture.frame.queue = queue;
     life_advance(queue, life, 1);
     life_view_draw(view, 0, 0, fixture.colormap, &fixture.frame);
-    EXPECT(life_count_changes(queue, counter) == 3, "the blinker has lost or gained cells");
+    EXPECT(life_population(queue, life, 0, SIDE) == 3, "the blinker has lost or gained cells");
     queue_wait(queue);
     for (int i = 0; i < SIDE * SIDE; i++) {
         bool upright = i % SIDE == 2 && i / SIDE >= 1 && i / SIDE <= 3;
@@ -138,7 +137,6 @@ static void two_queues(struct queue *queue)
 
     life_destroy(life); /* before the objects that refer to it */
     life_view_destroy(view);
-    life_change_counter_destroy(counter);
     fixture_destroy(&fixture);
     queue_destroy(setup);
 }

@@ -239,22 +239,32 @@ static void large_dead_edges(struct queue *queue)
     }
 }
 
+/* The tiles are 29 cells wide and 7 high, so most of them lie across two words. */
 static void changes_are_counted(struct queue *queue)
 {
+    enum { COLUMNS = 10, ROWS = 9, WIDTH = 29, HEIGHT = 7 };
+    struct rectangle region = { 11, 5, COLUMNS * WIDTH, ROWS * HEIGHT };
     struct pair pair = pair_create(queue, (struct plain_board){ 301, 77, star_wars, true, NULL });
-    struct life_change_counter *memory = must(life_change_counter_create(queue, pair.life));
+    struct buffer *memory = must(buffer_create(queue, life_changes_bytes()));
     uint8_t *before = must(calloc(pair.cells, 1));
     fill_at_random(&pair);
     for (int look = 0; look < 3; look++) {
-        uint64_t changes = 0;
-        for (size_t i = 0; i < pair.cells; i++)
-            changes += !before[i] != !pair.plain.cells[i];
-        EXPECT(life_count_changes(queue, memory) == changes, "look %d miscounts", look);
+        int changes[ROWS * COLUMNS] = { 0 };
+        for (int y = 0; y < region.height; y++)
+            for (int x = 0, i = (region.y + y) * 301 + region.x; x < region.width; x++, i++)
+                changes[y / HEIGHT * COLUMNS + x / WIDTH] +=
+                    (before[i] == 1) != (pair.plain.cells[i] == 1);
+        float shares[ROWS * COLUMNS];
+        life_measure_changes(queue, pair.life, memory, region, (struct size){ COLUMNS, ROWS },
+                             shares);
+        for (int i = 0; i < ROWS * COLUMNS; i++)
+            EXPECT(lroundf(shares[i] * WIDTH * HEIGHT) == changes[i], "look %d miscounts tile %d",
+                   look, i);
         memcpy(before, pair.plain.cells, pair.cells);
         advance_both(&pair, 3 * look);
     }
     free(before);
-    life_change_counter_destroy(memory);
+    buffer_destroy(memory);
     pair_destroy(&pair);
 }
 

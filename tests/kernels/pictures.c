@@ -270,30 +270,52 @@ static void julia_like_a_picture(struct queue *queue)
     }
 }
 
-/* The 81 dots within a radius of 5 are lit, and a caption of solid glyphs covers its box. */
+/* The 81 dots within a radius of 5 are lit, and a sprite covers what its coverage says. */
 static void posters(struct queue *queue)
 {
-    static float solid[GLYPH_HEIGHT * GLYPH_WIDTH];
-    for (size_t i = 0; i < COUNT_OF(solid); i++)
-        solid[i] = 1;
-    struct texture *font = must(texture_create(queue, GLYPH_WIDTH, GLYPH_HEIGHT));
-    texture_write(queue, font, &(struct picture){ (void *)solid, GLYPH_WIDTH, GLYPH_HEIGHT });
-    struct fixture fixture = fixture_create(queue, 203, 161);
-    struct poster poster = { 70.5F, 70.5F, 50.05F, 10, 1, 2, { { 160, 140, 20, 3, 2, { 0 } } } };
-    poster_draw(&poster, font, fixture.colormap, &fixture.frame);
+    enum { WIDTH = 203, HEIGHT = 161, SIDE = 20 };
+    const uint32_t white = 0xffffffff, green = 0xff00ff00;
+    uint8_t coverage[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        coverage[i] = i % SIDE > i / SIDE ? UINT8_MAX : 0;
+    struct buffer *atlas = must(buffer_create(queue, 3 + sizeof coverage));
+    buffer_write(queue, atlas, 3, coverage, sizeof coverage);
+    struct fixture fixture = fixture_create(queue, WIDTH, HEIGHT);
+    static uint32_t whites[COLORMAP_SIZE];
+    memset(whites, 0xff, sizeof whites);
+    colormap_fill(queue, fixture.colormap, whites);
+    struct poster poster = {
+        .background = OPAQUE_BLACK,
+        .ink = white,
+        .opacity = 1,
+        .x = 70.5F,
+        .y = 70.5F,
+        .radius = 50,
+        .reach = 70,
+        .dots = 1,
+        .spacing = 10,
+        .lit = 5,
+        .rule_spacing = 10,
+        .line_count = 1,
+        .lines = { { 140, SIDE, 0, 1 } },
+        .sprites = { { 190, SIDE, 3, green } },
+    };
+    poster_draw(&poster, atlas, fixture.colormap, &fixture.frame);
     queue_wait(queue);
 
-    int lit = 0, bright = 0;
-    for (int y = 0; y < 161; y++) {
-        for (int x = 0; x < 203; x++) {
-            bool high = fixture.frame.picture.pixels[y * 203 + x] > COLORMAP_SIZE * 0.6;
-            lit += high && x % 10 == 0 && y % 10 == 0 && x < 150;
-            bright += high && x >= 150;
+    int lit = 0;
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < WIDTH; x++) {
+            uint32_t pixel = fixture.frame.picture.pixels[y * WIDTH + x];
+            bool covered = y >= 140 && x - 190 > y - 140;
+            lit += pixel == white && x % 10 == 0 && y % 10 == 0;
+            EXPECT(x < 150 || pixel == (covered ? green : OPAQUE_BLACK), "%#x at %d,%d", pixel, x,
+                   y);
         }
     }
-    EXPECT(lit == 81 && bright == 20 * 20, "%d dots and %d pixels of caption are lit", lit, bright);
+    EXPECT(lit == 81, "%d dots are lit", lit);
     fixture_destroy(&fixture);
-    texture_destroy(font);
+    buffer_destroy(atlas);
 }
 
 const struct check picture_checks[] = {

@@ -351,6 +351,45 @@ static void strokes_show_at_once(struct queue *queue)
     moving_view_destroy(&moving);
 }
 
+/* One cell is born in the middle of a board that does not fill the frame. Each colour is its entry
+ * of the colormap, in blue for the haze and in red for a cell. */
+static void glows(struct queue *queue)
+{
+    enum {
+        WIDTH = 700,
+        HEIGHT = 210,
+        CELL = 14,
+        SIDE = 15,
+        MIDDLE = HEIGHT / 2 * WIDTH + WIDTH / 2
+    };
+    struct life_framing framing = { WIDTH, HEIGHT, CELL, SIDE / 2.0, SIDE / 2.0, true };
+    struct moving_view moving = moving_view_create(queue, (struct size){ SIDE, SIDE }, &framing);
+    static uint32_t colours[COLORMAP_SIZE], framed[WIDTH * HEIGHT];
+    for (uint32_t i = 0; i < COLORMAP_SIZE; i++)
+        colours[i] = OPAQUE_BLACK | (i < GLOW_HAZE_ENTRIES ? i / 16 : i / 32 << 16);
+    colormap_fill(queue, moving.fixture.colormap, colours);
+    struct buffer *buffer =
+        must(buffer_create(queue, life_glow_bytes((struct size){ WIDTH, HEIGHT })));
+    life_view_set_glow(moving.view, (struct life_glow){ buffer, 1 });
+    life_fill_random(queue, moving.life, &(struct life_soup){ .region = { 0, 0, SIDE, SIDE } });
+    look(&moving, NULL, 0, 1);
+    life_fill_random(queue, moving.life, &(struct life_soup){ 0, 1, { 7, 7, 1, 1 }, false });
+    memcpy(framed, look(&moving, NULL, 0.5, 1), sizeof framed);
+
+    uint32_t corner = framed[MIDDLE + 6 * WIDTH + 6], near = framed[MIDDLE + 9] & 255;
+    uint32_t far = framed[MIDDLE + 16] & 255, above = framed[MIDDLE - 10 * WIDTH] & 255;
+    EXPECT(framed[MIDDLE] > 0xfff00000 && corner < 0xff000100,
+           "the cell is %#x, and its corner %#x", framed[MIDDLE], corner);
+    EXPECT(near > 2 * far && far > 0 && abs((int)near - (int)above) < 12 &&
+               framed[MIDDLE + 60] == OPAQUE_BLACK,
+           "the haze falls from %u or %u to %u", near, above, far);
+    struct life_camera home = life_framing_camera(&framing, (struct size){ SIDE, SIDE });
+    EXPECT(memcmp(framed, look(&moving, &home, 0, 1), sizeof framed) == 0,
+           "the camera shows another picture");
+    buffer_destroy(buffer);
+    moving_view_destroy(&moving);
+}
+
 const struct check trail_checks[] = {
     { "cells fall on the right pixels", placement },
     { "a pixel shows the density of its cells", density },
@@ -359,6 +398,7 @@ const struct check trail_checks[] = {
     { "a camera shows boards of awkward sizes", camera_on_awkward_boards },
     { "a camera starts with the framing's own picture", camera_at_home },
     { "trails stay on their cells as the camera moves", trails_follow_cells },
+    { "a newborn cell is round, and has a halo", glows },
     { "a stroke is bright in the next frame", strokes_show_at_once },
     { 0 },
 };

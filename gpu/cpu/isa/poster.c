@@ -1,30 +1,40 @@
-/* The poster on the CPU, a row at a time. */
+/* The poster on the CPU, a row at a time. Most of a row is plain background. */
 #include "gpu/kernels/poster.h"
 #include "gpu/cpu/isa/isa.h"
 
-static void write_caption(const struct poster_pass *pass, const struct caption *caption, int y,
-                          float *heights, int frame_width)
+static void paint_circle(const struct poster_pass *restrict pass, int y, uint32_t *restrict row,
+                         int width)
 {
-    float width = (float)caption->length * caption->height * GLYPH_WIDTH / GLYPH_HEIGHT;
-    int right = MIN((int)(caption->x + width) + 1, frame_width);
-    for (int x = MAX((int)caption->x, 0); x < right; x++)
-        heights[x] = poster_caption(pass, caption, x, y, heights[x]);
+    const struct poster *poster = &pass->poster;
+    for (int x = 0; x < width; x++)
+        row[x] = poster->background;
+    float down = (float)y + 0.5F - poster->y;
+    float half = sqrtf(MAX(poster->reach * poster->reach - down * down, 0.0F));
+    int left = MAX((int)(poster->x - half), 0), right = MIN((int)(poster->x + half) + 1, width);
+#pragma omp simd
+    for (int x = left; x < right; x++)
+        row[x] = poster_circle(pass, x, y);
+}
+
+static void paint_text(const struct poster_pass *pass, const struct sprite_line *line, int y,
+                       uint32_t *restrict row, int width)
+{
+    for (int i = line->first; i < line->first + line->count; i++) {
+        const struct sprite *sprite = &pass->poster.sprites[i];
+        int right = MIN(sprite->left + sprite->width, width);
+        for (int x = MAX(sprite->left, 0); x < right; x++)
+            row[x] = paint_sprite(pass, sprite, x, y - line->top, row[x]);
+    }
 }
 
 static void paint_rows(const struct kernel_call *call, int top, int rows)
 {
     const struct poster_pass pass = *(const struct poster_pass *)call->pass;
-    int width = call->width;
-    float heights[TEXTURE_SIDE_MAX];
     for (int y = top; y < top + rows; y++) {
-        for (int x = 0; x < width; x++)
-            heights[x] = poster_lattice(&pass.poster, x, y);
-        for (int i = 0; i < CAPTIONS_MAX; i++)
-            if (caption_crosses(&pass.poster.captions[i], y))
-                write_caption(&pass, &pass.poster.captions[i], y, heights, width);
-        uint32_t *row = frame_row(call, y);
-        for (int x = 0; x < width; x++)
-            row[x] = poster_colour(&pass, heights[x]);
+        paint_circle(&pass, y, frame_row(call, y), call->width);
+        for (int i = 0; i < pass.poster.line_count; i++)
+            if (line_crosses(&pass.poster.lines[i], y))
+                paint_text(&pass, &pass.poster.lines[i], y, frame_row(call, y), call->width);
     }
 }
 

@@ -1,0 +1,92 @@
+/* Painting Life with its glow on the CPU. Each row of texels and each row of nodes is spread over
+ * the pixels once, for all the rows of pixels that use it. */
+#include "gpu/kernels/glow.h"
+#include "gpu/cpu/isa/isa.h"
+
+enum { STRIP_PIXELS = 512 };
+
+/* Some columns of the frame, laid out for vectors. */
+struct strip {
+    int left, width;
+    int texels[STRIP_PIXELS];
+    float distances_squared[STRIP_PIXELS];
+
+    int texel_row; /* whose cells follow */
+    uint32_t colours[STRIP_PIXELS];
+    float reaches[STRIP_PIXELS], opacities[STRIP_PIXELS];
+
+    int node_row; /* whose haze follows, with that of the next row */
+    float above[STRIP_PIXELS], below[STRIP_PIXELS];
+};
+
+static void spread_cells(const struct glow_pass *shared, struct strip *restrict strip, int row)
+{
+    const struct glow_pass pass = *shared;
+    strip->texel_row = row;
+    int width = strip->width;
+#pragma omp simd
+    for (int x = 0; x < width; x++) {
+        struct cell_look look = cell_look_of(&pass, strip->texels[x], row);
+        strip->colours[x] = look.colour;
+        strip->reaches[x] = look.reach;
+        strip->opacities[x] = look.opacity;
+    }
+}
+
+static void spread_haze(const struct glow_pass *shared, const struct strip *strip, int row,
+                        float *restrict haze)
+{
+    const struct glow_pass pass = *shared;
+    for (int x = 0; x < strip->width; x++)
+        haze[x] = haze_across(&pass, strip->left + x, row);
+}
+
+static void paint_line(const struct glow_pass *shared, struct strip *strip, int y,
+                       uint32_t *restrict line)
+{
+    const struct glow_pass pass = *shared;
+    const struct trail_zoom_pass *view = &pass.view;
+    struct cell_place down =
+        cell_place_at(view, &view->y, view->trail.layout.y.texels, (float)y + 0.5F);
+    if (down.texel != strip->texel_row)
+        spread_cells(shared, strip, down.texel);
+    float place = ((float)y + 0.5F) * pass.nodes_per_pixel;
+    int row = (int)place;
+    for (; strip->node_row < row; strip->node_row++) {
+        memcpy(strip->above, strip->below, sizeof strip->above);
+        spread_haze(shared, strip, strip->node_row + 2, strip->below);
+    }
+
+    int left = strip->left, width = strip->width;
+    for (int x = 0; x < width; x++) {
+        float haze = lerp(strip->above[x], strip->below[x], place - (float)row);
+        struct cell_look look = { strip->colours[x], strip->reaches[x], strip->opacities[x] };
+        line[x] = cell_over_haze(&pass, look, strip->distances_squared[x] + down.distance_squared,
+                                 haze_colour(&pass, haze, left + x, y));
+    }
+}
+
+static void paint_rows(const struct kernel_call *call, int top, int rows)
+{
+    const struct glow_pass *pass = call->pass;
+    const struct trail_zoom_pass view = pass->view;
+    struct strip strip = { 0 };
+    for (; strip.left < call->width; strip.left += STRIP_PIXELS) {
+        strip.width = MIN(call->width - strip.left, STRIP_PIXELS);
+        for (int x = 0; x < strip.width; x++) {
+            struct cell_place across = cell_place_at(&view, &view.x, view.trail.layout.x.texels,
+                                                     (float)(strip.left + x) + 0.5F);
+            strip.texels[x] = across.texel;
+            strip.distances_squared[x] = across.distance_squared;
+        }
+        strip.texel_row = -1;
+        strip.node_row = (int)(((float)top + 0.5F) * pass->nodes_per_pixel) - 2;
+        for (int y = top; y < top + rows; y++)
+            paint_line(pass, &strip, y, frame_row(call, y) + strip.left);
+    }
+}
+
+void TUNED_KERNEL(glow)(const struct kernel_call *call)
+{
+    parallel_for(call, call->height, PAINT_GRAIN_PIXELS / call->width, paint_rows);
+}
