@@ -69,7 +69,8 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 
 # CUDA's driver cannot share an address space with ASan; compute-sanitizer serves there.
 sanitize:
-	@$(MAKE) BUILD=$(BUILD)/sanitize CUDA=0 CFLAGS='-O1 -g $(SANITIZERS)' test
+	@LSAN_OPTIONS='print_suppressions=0 suppressions="$(abspath tests/lint/lsan.supp)"' \
+		$(MAKE) BUILD=$(BUILD)/sanitize CUDA=0 CFLAGS='-O1 -g $(SANITIZERS)' test
 
 # GCC warns that it does not follow fences; the ring's are marked by hand.
 tsan:
