@@ -70,7 +70,7 @@ $(OBJ)/clients/ctl/png_rows.c.o: private LAST_CFLAGS := -O3
 
 # Light need not round as it does on the GPU, and is a third quicker with fused multiply-adds and the
 # processor's own minimum and maximum.
-$(foreach name,caustics lit_run ripple surface water,$(ISAS:%=$(OBJ)/isa/%/$(name).c.o)): \
+$(foreach name,caustics glow lit_run poster ripple surface water,$(ISAS:%=$(OBJ)/isa/%/$(name).c.o)): \
 	private LAST_CFLAGS := -ffp-contract=fast -ffinite-math-only -fno-signed-zeros
 
 # These are compiled for many formulas, and tracking their variables for a debugger would double that.

@@ -131,8 +131,8 @@ PORTABLE struct cell_look cell_look_of(const struct glow_pass *pass, int column,
     struct cell_look look = {
         colormap_at(pass->view.trail.colormap,
                     GLOW_HAZE_ENTRIES + (int)(warmth * (COLORMAP_SIZE - GLOW_HAZE_ENTRIES))),
-        pass->sharpness > 0 ? radius * radius * pass->sharpness + 0.5F : 1,
-        WEIGHT_ONE * life * (pass->sharpness > 0 ? 1 : life),
+        select_float(pass->sharpness > 0, radius * radius * pass->sharpness + 0.5F, 1),
+        WEIGHT_ONE * life * select_float(pass->sharpness > 0, 1, life),
     };
     return look;
 }
@@ -152,15 +152,16 @@ PORTABLE uint32_t haze_colour(const struct glow_pass *pass, float haze, int x, i
     int noise = (int)(32 * ordered_noise(x, y));
     int entry = (int)haze;
     entry += MIN(entry, noise);
-    return pass->view.trail.colormap[MIN(entry, GLOW_HAZE_ENTRIES - 1)];
+    entry = MIN(entry, GLOW_HAZE_ENTRIES - 1);
+    return pass->view.trail.colormap[entry];
 }
 
-PORTABLE uint32_t cell_over_haze(const struct glow_pass *pass, struct cell_look look,
-                                 float distance_squared, uint32_t haze)
+PORTABLE uint32_t cell_over_haze(const struct glow_pass *pass, uint32_t colour, float reach,
+                                 float opacity, float distance_squared, uint32_t haze)
 {
-    float cover = clamp_float(look.reach - distance_squared * pass->sharpness, 0, 1);
-    cover = distance_squared < OFF_THE_BOARD ? cover : 0;
-    return blend(haze, look.colour, (uint32_t)(int)(cover * look.opacity));
+    float cover = clamp_float(reach - distance_squared * pass->sharpness, 0, 1);
+    cover = select_float(distance_squared < OFF_THE_BOARD, cover, 0);
+    return blend(haze, colour, (uint32_t)(int)(cover * opacity));
 }
 
 PORTABLE uint32_t glow_pixel(const struct glow_pass *pass, int x, int y)
@@ -172,7 +173,8 @@ PORTABLE uint32_t glow_pixel(const struct glow_pass *pass, int x, int y)
     float place = ((float)y + 0.5F) * pass->nodes_per_pixel;
     int row = (int)place;
     float haze = lerp(haze_across(pass, x, row), haze_across(pass, x, row + 1), place - (float)row);
-    return cell_over_haze(pass, cell_look_of(pass, across.texel, down.texel),
+    struct cell_look look = cell_look_of(pass, across.texel, down.texel);
+    return cell_over_haze(pass, look.colour, look.reach, look.opacity,
                           across.distance_squared + down.distance_squared,
                           haze_colour(pass, haze, x, y));
 }

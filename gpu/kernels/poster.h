@@ -61,9 +61,11 @@ PORTABLE uint32_t paint_dot(const struct poster_pass *pass, float across, float 
     float out = column * column + row * row, limit = (float)(poster->lit * poster->lit);
     bool lit = out <= limit;
     float size = MIN(0.36F * poster->spacing, 0.02F * poster->reach + 0.16F * poster->spacing);
-    float cover = saturate_unit(size * (lit ? 1 : 0.38F) + 0.5F - sqrtf(dx * dx + dy * dy));
+    float cover =
+        saturate_unit(size * select_float(lit, 1, 0.38F) + 0.5F - sqrtf(dx * dx + dy * dy));
     uint32_t colour = circle_colour(pass, out * (1 / MAX(limit, 1.0F)), 0);
-    return paint_over(under, colour, cover * poster->dots * (lit ? 1 : 0.3F * MIN(3 * fade, 1.0F)));
+    return paint_over(under, colour,
+                      cover * poster->dots * select_float(lit, 1, 0.3F * MIN(3 * fade, 1.0F)));
 }
 
 /* Beyond the poster's `reach`, this is the background. */
@@ -78,8 +80,9 @@ PORTABLE uint32_t poster_circle(const struct poster_pass *pass, int x, int y)
     /* The halo is outside the circle, and the disc within it. */
     float halo = 0.3F * fade * fade * fade * (1 - 0.6F * poster->dots);
     float disc = (1 - poster->dots) * (1 - rule_cover(poster, across, down));
-    uint32_t colour = paint_over(poster->background, circle_colour(pass, out * out, noise),
-                                 (beyond < 0 ? disc : halo) + noise * (0.99F / WEIGHT_ONE));
+    uint32_t colour =
+        paint_over(poster->background, circle_colour(pass, out * out, noise),
+                   select_float(beyond < 0, disc, halo) + noise * (0.99F / WEIGHT_ONE));
     float rim = saturate_unit(0.003F * poster->reach + 0.6F - fabsf(beyond));
     colour = paint_dot(pass, across, down, fade, paint_over(colour, poster->ink, rim));
     return paint_over(poster->background, colour, poster->opacity);

@@ -24,9 +24,10 @@ static void spread_cells(const struct glow_pass *shared, struct strip *restrict 
     const struct glow_pass pass = *shared;
     strip->texel_row = row;
     int width = strip->width;
-#pragma omp simd
+    struct cell_look look = { 0 };
     for (int x = 0; x < width; x++) {
-        struct cell_look look = cell_look_of(&pass, strip->texels[x], row);
+        if (x == 0 || strip->texels[x] != strip->texels[x - 1])
+            look = cell_look_of(&pass, strip->texels[x], row);
         strip->colours[x] = look.colour;
         strip->reaches[x] = look.reach;
         strip->opacities[x] = look.opacity;
@@ -37,8 +38,10 @@ static void spread_haze(const struct glow_pass *shared, const struct strip *stri
                         float *restrict haze)
 {
     const struct glow_pass pass = *shared;
-    for (int x = 0; x < strip->width; x++)
-        haze[x] = haze_across(&pass, strip->left + x, row);
+    int left = strip->left, width = strip->width;
+#pragma omp simd
+    for (int x = 0; x < width; x++)
+        haze[x] = haze_across(&pass, left + x, row);
 }
 
 static void paint_line(const struct glow_pass *shared, struct strip *strip, int y,
@@ -58,10 +61,11 @@ static void paint_line(const struct glow_pass *shared, struct strip *strip, int 
     }
 
     int left = strip->left, width = strip->width;
+#pragma omp simd
     for (int x = 0; x < width; x++) {
         float haze = lerp(strip->above[x], strip->below[x], place - (float)row);
-        struct cell_look look = { strip->colours[x], strip->reaches[x], strip->opacities[x] };
-        line[x] = cell_over_haze(&pass, look, strip->distances_squared[x] + down.distance_squared,
+        line[x] = cell_over_haze(&pass, strip->colours[x], strip->reaches[x], strip->opacities[x],
+                                 strip->distances_squared[x] + down.distance_squared,
                                  haze_colour(&pass, haze, left + x, y));
     }
 }
