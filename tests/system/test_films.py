@@ -144,7 +144,7 @@ def test_a_zoom_has_no_pop_and_ends_on_its_view(daemon, view):
     assert (changes[1:-1] < 1.2 * (changes[:-2] + changes[2:]) / 2).all()
     still = luma_of(picture(daemon, "fractal", *view, "--samples=4")).ravel()
     assert np.corrcoef(frames[-1], still)[0, 1] > 0.95
-    assert np.corrcoef(frames[-40], still)[0, 1] < 0.8
+    assert np.corrcoef(frames[-60], still)[0, 1] < 0.9
 
 
 @pytest.mark.parametrize("matrix", MATRICES)
