@@ -6,7 +6,7 @@
 #define CIRCLE_SHARE 0.82 /* of the room for it, at the most */
 #define MARGIN_STEPS 0.8
 #define DOT_SPACING_MIN 3.0      /* in pixels */
-#define RULES_ACROSS_RADIUS 60.0 /* at the most, when the finest of them appear */
+#define RULES_ACROSS_RADIUS 12.0 /* at the most, when the finest of them appear */
 #define MIDDLE_PLACE 0.5         /* on the palette, of the circle's middle and of the soft text */
 
 struct pi_poster {

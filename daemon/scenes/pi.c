@@ -15,7 +15,7 @@
 
 /* Dots that move faster than this, in lattice steps a second, would flicker. */
 #define DOTS_SPEED_MAX 3.0
-#define RULES_SPEED_MAX 1.5 /* likewise for the lines on the disc, in powers of ten a second */
+#define RULES_SPEED_MAX 0.7 /* likewise for the lines on the disc, in powers of ten a second */
 
 /* With more rounds a minute than this, the dots and the fade would come and go as flashes. */
 #define CALM_SPEED_MAX 20
