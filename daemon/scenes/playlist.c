@@ -282,6 +282,12 @@ static bool playlist_needs_redraw(void *context)
     return scene_instance_needs_redraw(&state->items[state->current]);
 }
 
+static int playlist_outdated_pictures(const void *context)
+{
+    const struct playlist_state *state = context;
+    return scene_instance_outdated_pictures(&state->items[state->current]);
+}
+
 static int playlist_describe_start(const void *values, json_t *starts)
 {
     const struct items *items = &((const struct playlist_settings *)values)->items;
@@ -348,6 +354,7 @@ const struct scene playlist_scene = {
     .needs_redraw = playlist_needs_redraw,
     .film_memory_bytes = playlist_film_bytes,
     .catch_up = playlist_catch_up,
+    .outdated_pictures = playlist_outdated_pictures,
     .describe_start = playlist_describe_start,
     .resume_keys = playlist_resume_keys,
     .save_state = playlist_save_state,

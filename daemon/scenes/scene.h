@@ -105,6 +105,9 @@ struct scene {
     /* Whether a paused stream should draw again, because background work has changed the picture.
      */
     bool (*needs_redraw)(void *state);
+    /* For a scene that renders in the background: how many of the pictures in view still have the
+     * colours from before a change. The stream fades as each one is replaced. */
+    int (*outdated_pictures)(const void *state);
 
     /* For films, which run every hook on the job queue's thread. */
 

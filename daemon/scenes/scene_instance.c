@@ -61,6 +61,12 @@ bool scene_instance_needs_redraw(struct scene_instance *instance)
     return instance->scene->needs_redraw && instance->scene->needs_redraw(instance->state);
 }
 
+int scene_instance_outdated_pictures(const struct scene_instance *instance)
+{
+    const struct scene *scene = instance->scene;
+    return scene->outdated_pictures ? scene->outdated_pictures(instance->state) : 0;
+}
+
 int scene_instance_save(const struct scene_instance *instance, struct queue *queue, json_t *parts,
                         FILE *file)
 {

@@ -28,6 +28,7 @@ int scene_instance_catch_up(struct scene_instance *instance, struct queue *queue
 int scene_instance_layers(struct scene_instance *instance, struct compositor_layer *layers);
 bool scene_instance_is_at_rest(const struct scene_instance *instance);
 bool scene_instance_needs_redraw(struct scene_instance *instance);
+int scene_instance_outdated_pictures(const struct scene_instance *instance);
 
 int scene_instance_save(const struct scene_instance *instance, struct queue *queue, json_t *parts,
                         FILE *file);

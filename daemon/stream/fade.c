@@ -75,20 +75,27 @@ struct fade *fade_create(struct queue *queue, const struct renderer *old,
     return fade;
 }
 
-void fade_start(struct fade *fade, struct queue *queue, const struct picture *last_frame)
+void fade_start(struct fade *fade, struct queue *queue, const struct renderer *renderer)
 {
-    texture_write(queue, fade->from, last_frame);
+    struct picture last_frame = ring_newest_picture(renderer->ring);
+    texture_write(queue, fade->from, &last_frame);
     fade->start_ns = monotonic_ns();
 }
 
 bool fade_is_over(const struct fade *fade)
 {
-    return seconds_since(fade->start_ns) >= SECONDS;
+    return fade->outdated_pictures == 0 && seconds_since(fade->start_ns) >= SECONDS;
 }
 
-void fade_draw(const struct fade *fade, const struct texture *scene, const struct frame *frame)
+void fade_draw(struct fade *fade, const struct renderer *renderer, const struct texture *drawn,
+               const struct frame *frame)
 {
+    int outdated_pictures = scene_instance_outdated_pictures(&renderer->scene);
+    if (outdated_pictures < fade->outdated_pictures)
+        fade_start(fade, frame->queue, renderer);
+    fade->outdated_pictures = outdated_pictures;
+
     struct layer layers[] = { { fade->from, 1, 1 },
-                              { scene, 1, eased(seconds_since(fade->start_ns) / SECONDS) } };
+                              { drawn, 1, eased(seconds_since(fade->start_ns) / SECONDS) } };
     layers_draw(layers, COUNT_OF(layers), frame);
 }

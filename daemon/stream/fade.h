@@ -1,5 +1,5 @@
 /* The fade that follows a change of a stream's colours. The last frame in the old colours is kept,
- * and dissolves into the running scene, so no scene has to know of it. It goes by the clock. */
+ * and dissolves into the running scene, so a scene need not know of it. It goes by the clock. */
 #pragma once
 
 #include "daemon/base/work_queue.h"
@@ -11,6 +11,7 @@ struct fade {
     struct reservation memory;
     struct task destroy; /* for the frame thread to post to the manager when it is done with it */
     int64_t start_ns;
+    int outdated_pictures; /* of the scene, at the latest frame */
 };
 
 /* Whether a fade can go on from one renderer to the next. It cannot with another scene or size, at
@@ -24,8 +25,11 @@ struct fade *fade_create(struct queue *queue, const struct renderer *old,
 
 /* The rest is for the frame thread. */
 
-void fade_start(struct fade *fade, struct queue *queue, const struct picture *last_frame);
+/* Starts from the newest frame in the renderer's ring. */
+void fade_start(struct fade *fade, struct queue *queue, const struct renderer *renderer);
 bool fade_is_over(const struct fade *fade);
 
-/* Draws `scene` over the kept frame. */
-void fade_draw(const struct fade *fade, const struct texture *scene, const struct frame *frame);
+/* Draws `drawn`, the scene's latest picture, over the kept frame. If the scene has only now put the
+ * new colours into part of that picture, the fade starts again first. */
+void fade_draw(struct fade *fade, const struct renderer *renderer, const struct texture *drawn,
+               const struct frame *frame);

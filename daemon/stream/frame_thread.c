@@ -112,7 +112,7 @@ static void publish(struct frame_thread *thread, struct moment moment)
                                    : frame;
     struct frame_label label = draw_layers(thread, moment, &first);
     if (fade)
-        fade_draw(fade, by_way_of, &frame);
+        fade_draw(fade, renderer, by_way_of, &frame);
     else if (by_way_of)
         layers_draw(&(struct layer){ by_way_of, 1, 1 }, 1, &frame);
     queue_wait(thread->queue);
@@ -288,10 +288,8 @@ static void commit(void *argument)
     if (request->flag || !same_scene ||
         !size_equal(stream_config_size(old->config), stream_config_size(new->config)))
         end_overlay(thread);
-    if (request->fade) {
-        struct picture last_frame = ring_newest_picture(new->ring);
-        fade_start(request->fade, thread->queue, &last_frame);
-    }
+    if (request->fade)
+        fade_start(request->fade, thread->queue, new);
     if (request->fade || (old && !fade_survives(old, new)))
         replace_fade(thread, request->fade);
     if (old)
