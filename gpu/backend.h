@@ -179,7 +179,9 @@ struct ripple {
     double sources[RIPPLE_SOURCES_MAX][2]; /* x and y, as fractions of the frame */
     const struct lighting *lighting;       /* of gpu/kernels/lighting.h, or NULL */
     const struct surface_rows *touched;    /* of gpu/kernels/surface.h: further waves, or NULL */
-    bool keeps_height; /* the rings lose height 100 times more slowly than in the formula */
+    /* Every ring shows the same colours: it loses height 100 times more slowly than in the
+     * formula, and the light does not bleach its crest. */
+    bool keeps_colours;
 };
 
 /* The wave's height, from -1 to 1, picks a colour along the colormap. */

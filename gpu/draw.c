@@ -10,7 +10,8 @@ void ripple_draw(const struct ripple *ripple, const struct colormap *colormap,
     struct ripple_pass pass = {
         .colormap = colormap_address(colormap),
         .per_pixel = (float)(1 / (10 * ripple->scale)),
-        .falloff = ripple->keeps_height ? 0.01F : 1,
+        .falloff = ripple->keeps_colours ? 0.01F : 1,
+        .focus_max = ripple->keeps_colours ? 0.1F : 1,
         /* The phase is reduced in double precision: a float would stutter within days. */
         .phase_turns = (float)(fmod(ripple->step / RIPPLE_STEPS_A_RADIAN, 2 * M_PI) / (2 * M_PI)),
         .colormap_gain = (float)(COLORMAP_SIZE - 1) / 2 / (float)ripple->source_count,

@@ -15,6 +15,7 @@ struct ripple_pass {
 
     struct lighting lighting;
     float steepness;             /* the slope of each source's first ring, as it is lit */
+    float focus_max;             /* 1, or less so that crests are not bleached by their caustics */
     struct surface_rows touched; /* the waves of visitors' touches, unless it has no values */
 };
 
@@ -72,9 +73,9 @@ PORTABLE uint32_t ripple_flat(const struct ripple_pass *pass, float summed_heigh
 }
 
 /* The ripple is shallow, so the caustic under a point depends on that point's curvature alone. */
-PORTABLE struct light ripple_below(struct light flat, float focus)
+PORTABLE struct light ripple_below(const struct ripple_pass *pass, struct light flat, float focus)
 {
-    float unfocused = MAX(1 - focus, 0.0F);
+    float unfocused = 1 - MIN(focus, pass->focus_max);
     return light_scaled(flat, 0.45F + 0.55F / sqrtf(unfocused * unfocused + 0.1F));
 }
 
@@ -91,5 +92,6 @@ PORTABLE uint32_t ripple_pixel(const struct ripple_pass *pass, int x, int y)
     for (int source = 0; source < pass->source_count; source++)
         point = ripple_add_source(pass, point, source, x, y);
     struct light flat = light_of_colour(ripple_flat(pass, point.surface.height));
-    return lit_colour(&pass->lighting, point.surface, flat, ripple_below(flat, point.focus), x, y);
+    return lit_colour(&pass->lighting, point.surface, flat, ripple_below(pass, flat, point.focus),
+                      x, y);
 }

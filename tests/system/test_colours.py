@@ -69,10 +69,10 @@ def test_a_dark_gradient_is_dithered(keys):
     assert (means[(means > 0) & (means < 4)] % 1 != 0).mean() > 0.5
 
 
-@pytest.mark.parametrize("scene", ["ripple", "water"])
-def test_strong_colours_do_not_flash(scene):
-    with Scene(scene, 320, 180, palette=BRAND) as running:
-        running.run(3)
+@pytest.mark.parametrize("case", ["lit ripple", "pool", "tank"])
+def test_strong_colours_do_not_flash(case):
+    with Scene(**SCENES[case], width=320, height=180, palette=BRAND) as running:
+        running.run(8)
         assert_no_flashing((running.frame(1 / 30) for _ in range(45)), fps=30)
 
 
@@ -108,8 +108,7 @@ def watch_fade(daemon, change):
 def test_set_fades(wall):
     reds = watch_fade(wall, lambda: wall.json("set", "wall", f"palette={REDS}"))
     assert reds == sorted(reds)
-    frames = wall.stream("wall")["frames"]
-    assert frames > 4
+    assert wall.stream("wall")["frames"] > 4  # a still would otherwise draw once for the change
 
 
 def test_a_reload_fades(wall):

@@ -57,7 +57,7 @@ static void draw_run(const struct ripple_pass *restrict pass, struct lit_run *re
 
     ISA_NAME(lit_run_set_flat)(run, pixels);
     for (int i = 0; i < length; i++)
-        lights_store(&run->below, i, ripple_below(lights_at(&run->flat, i), focus[i]));
+        lights_store(&run->below, i, ripple_below(pass, lights_at(&run->flat, i), focus[i]));
     ISA_NAME(lit_run_paint)(run, &pass->lighting, pixels);
 }
 
