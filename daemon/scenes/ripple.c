@@ -32,7 +32,8 @@ struct ripple_state {
 
 static const struct param params[] = {
     { PARAM(struct ripple_settings, palette, palette), "ocean", "the colours" },
-    CALM_BACKGROUND_PARAM(struct ripple_settings),
+    { PARAM(struct ripple_settings, background, colour), NULL, "the colour between the rings",
+      .default_help = "from the palette" },
     PALETTE_PLACEMENT_PARAMS(struct ripple_settings),
     LIGHT_PARAM(struct ripple_settings),
     { PARAM(struct ripple_settings, scale, real), NULL, "how far apart the rings are", 0.05, 1000,
@@ -85,7 +86,8 @@ static int ripple_create(void *context, const void *values, const struct scene_e
         (env->touch && !touch_waves_init(&state->waves, env->queue, state->size)))
         return FAIL_MEMORY(err);
     struct height_colours colours = { &settings->palette, settings->background, CONTRAST,
-                                      USUAL_HEIGHT / sqrt(MAX(settings->sources.count, 1)) };
+                                      USUAL_HEIGHT / sqrt(MAX(settings->sources.count, 1)),
+                                      .is_split = false };
     state->ripple.keeps_colours = water_is_clear(&settings->palette, settings->background);
     if (settings->light > 0)
         height_colours_load(env->queue, &colours, state->colormap);

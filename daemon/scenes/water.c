@@ -37,7 +37,8 @@ struct water_state {
 static const struct param params[] = {
     { PARAM(struct water_settings, tank, tank), "pool", "the preset" },
     { PARAM(struct water_settings, palette, palette), "ocean", "the colours" },
-    CALM_BACKGROUND_PARAM(struct water_settings),
+    { PARAM(struct water_settings, background, colour), NULL,
+      "the colour of calm water, or of the tiles' grout", .default_help = "from the palette" },
     PALETTE_PLACEMENT_PARAMS(struct water_settings),
     LIGHT_PARAM(struct water_settings),
     { PARAM(struct water_settings, sources, sources), NULL,
@@ -179,7 +180,8 @@ static bool create_picture(struct water_state *state, struct queue *queue,
                      &state->pass.floor))
         return false;
     struct height_colours colours = { palette, settings->background, settings->tank->contrast,
-                                      USUAL_HEIGHT / sqrt(settings->tank->contrast) };
+                                      USUAL_HEIGHT / sqrt(settings->tank->contrast),
+                                      .is_split = true };
     height_colours_load(queue, &colours, state->colormap);
     return paint_walls(state, queue, walls) &&
            surface_init(&state->surface, queue, &walls->layout) &&

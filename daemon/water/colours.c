@@ -15,6 +15,16 @@ bool water_is_clear(const struct palette *palette, uint32_t background)
     return background || !palette_is_built_in(palette);
 }
 
+/* `swing` is from -1, in a usual trough, to 1. */
+static struct levels split_levels(const struct height_colours *colours, double swing)
+{
+    const struct palette *palette = colours->palette;
+    struct levels calm =
+        colours->background ? levels_of_pixel(colours->background) : palette_levels(palette, 0);
+    double place = swing < 0 ? MIN(-0.9 * swing, 0.5) : 0.7 + 0.45 * swing;
+    return blend_oklab(calm, palette_levels(palette, place), eased(2.2 * fabs(swing)));
+}
+
 static struct levels levels_of_height(const struct height_colours *colours, double height)
 {
     const struct palette *palette = colours->palette;
@@ -24,8 +34,10 @@ static struct levels levels_of_height(const struct height_colours *colours, doub
         double contrast = colours->contrast;
         return palette_levels(palette, 0.42 + 0.58 * asinh(contrast * height) / asinh(contrast));
     }
-    /* A wave lingers at its crest and its trough, so the middle colours get more of its height. */
     double swing = CLAMP(height / colours->usual_height, -1, 1);
+    if (colours->is_split)
+        return split_levels(colours, swing);
+    /* A wave lingers at its crest and its trough, so the middle colours get more of its height. */
     if (!colours->background)
         return palette_levels(palette, 0.5 + swing * (0.22 + 0.33 * swing * swing));
     return blend_oklab(levels_of_pixel(colours->background),

@@ -11,13 +11,6 @@
             .default_help = "1, or 0 with the palette \"gray\""                   \
     }
 
-/* The row of the key `background`, for a structure that has a pixel of that name. */
-#define CALM_BACKGROUND_PARAM(owner)                                        \
-    {                                                                       \
-        PARAM(owner, background, colour), NULL, "the colour of calm water", \
-            .default_help = "the middle of the palette"                     \
-    }
-
 double default_light(const struct palette *palette);
 
 /* How the water's height, from -1 to 1, picks a colour.
@@ -31,6 +24,9 @@ struct height_colours {
     uint32_t background; /* or 0 */
     double contrast;     /* heights below about 1 / contrast get more than their share of shades */
     double usual_height; /* of a crest */
+    /* For a palette of the owner's, or a background: troughs take the first half of the palette and
+     * crests the rest. Fast waves would flash if each passed the middle colours twice. */
+    bool is_split;
 };
 
 void height_colours_load(struct queue *queue, const struct height_colours *colours,
