@@ -87,7 +87,7 @@ static int ripple_create(void *context, const void *values, const struct scene_e
         return FAIL_MEMORY(err);
     struct height_colours colours = { &settings->palette, settings->background, CONTRAST,
                                       USUAL_HEIGHT / sqrt(MAX(settings->sources.count, 1)),
-                                      .is_split = false };
+                                      .is_fast = false };
     state->ripple.keeps_colours = water_is_clear(&settings->palette, settings->background);
     if (settings->light > 0)
         height_colours_load(env->queue, &colours, state->colormap);

@@ -181,7 +181,7 @@ static bool create_picture(struct water_state *state, struct queue *queue,
         return false;
     struct height_colours colours = { palette, settings->background, settings->tank->contrast,
                                       USUAL_HEIGHT / sqrt(settings->tank->contrast),
-                                      .is_split = true };
+                                      .is_fast = true };
     height_colours_load(queue, &colours, state->colormap);
     return paint_walls(state, queue, walls) &&
            surface_init(&state->surface, queue, &walls->layout) &&

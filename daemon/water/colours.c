@@ -15,7 +15,22 @@ bool water_is_clear(const struct palette *palette, uint32_t background)
     return background || !palette_is_built_in(palette);
 }
 
-/* `swing` is from -1, in a usual trough, to 1. */
+/* Whether the palette passes through what WCAG 2.3.1 calls a saturated red, between ends that are
+ * not. */
+static bool has_red_middle(const struct palette *palette)
+{
+    enum { STEPS = 20 };
+    bool is_red[STEPS + 1], found = false;
+    for (int i = 0; i <= STEPS; i++) {
+        struct light light = light_of_colour(palette_colour(palette, (double)i / STEPS));
+        is_red[i] = light.red > 0.06F && light.red >= 4 * (light.green + light.blue);
+        found |= is_red[i];
+    }
+    return found && !is_red[0] && !is_red[STEPS];
+}
+
+/* Troughs take the first half of the palette, and crests the rest.
+ * `swing` is from -1, in a usual trough, to 1. */
 static struct levels split_levels(const struct height_colours *colours, double swing)
 {
     const struct palette *palette = colours->palette;
@@ -25,7 +40,8 @@ static struct levels split_levels(const struct height_colours *colours, double s
     return blend_oklab(calm, palette_levels(palette, place), eased(2.2 * fabs(swing)));
 }
 
-static struct levels levels_of_height(const struct height_colours *colours, double height)
+static struct levels levels_of_height(const struct height_colours *colours, bool is_split,
+                                      double height)
 {
     const struct palette *palette = colours->palette;
     if (!water_is_clear(palette, colours->background)) {
@@ -35,7 +51,7 @@ static struct levels levels_of_height(const struct height_colours *colours, doub
         return palette_levels(palette, 0.42 + 0.58 * asinh(contrast * height) / asinh(contrast));
     }
     double swing = CLAMP(height / colours->usual_height, -1, 1);
-    if (colours->is_split)
+    if (is_split)
         return split_levels(colours, swing);
     /* A wave lingers at its crest and its trough, so the middle colours get more of its height. */
     if (!colours->background)
@@ -47,9 +63,12 @@ static struct levels levels_of_height(const struct height_colours *colours, doub
 static void load(struct queue *queue, const struct height_colours *colours,
                  uint32_t (*entry_of)(struct levels), struct colormap *colormap)
 {
+    /* Fast waves would flash if each passed through red twice. */
+    bool is_split = colours->is_fast && has_red_middle(colours->palette);
     uint32_t entries[COLORMAP_SIZE];
     for (int i = 0; i < COLORMAP_SIZE; i++)
-        entries[i] = entry_of(levels_of_height(colours, 2.0 * i / (COLORMAP_SIZE - 1) - 1));
+        entries[i] =
+            entry_of(levels_of_height(colours, is_split, 2.0 * i / (COLORMAP_SIZE - 1) - 1));
     colormap_fill(queue, colormap, entries);
 }
 

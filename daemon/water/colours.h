@@ -24,9 +24,7 @@ struct height_colours {
     uint32_t background; /* or 0 */
     double contrast;     /* heights below about 1 / contrast get more than their share of shades */
     double usual_height; /* of a crest */
-    /* For a palette of the owner's, or a background: troughs take the first half of the palette and
-     * crests the rest. Fast waves would flash if each passed the middle colours twice. */
-    bool is_split;
+    bool is_fast;        /* more than one and a half waves may pass a point in a second */
 };
 
 void height_colours_load(struct queue *queue, const struct height_colours *colours,

@@ -70,8 +70,9 @@ def test_a_dark_gradient_is_dithered(keys):
 
 
 @pytest.mark.parametrize("case", ["lit ripple", "pool", "tank"])
-def test_strong_colours_do_not_flash(case):
-    with Scene(**SCENES[case], width=320, height=180, palette=BRAND) as running:
+@pytest.mark.parametrize("palette", [BRAND, "#0b1d51,#f2a900,#fff"])
+def test_strong_colours_do_not_flash(case, palette):
+    with Scene(**SCENES[case], width=320, height=180, palette=palette) as running:
         running.run(8)
         assert_no_flashing((running.frame(1 / 30) for _ in range(45)), fps=30)
 
