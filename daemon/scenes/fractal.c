@@ -325,6 +325,12 @@ static const struct scene fractal_in_films = {
     .draw = tour_film_draw,
 };
 
+static int fractal_outdated_pictures(const void *context)
+{
+    const struct fractal_state *state = context;
+    return keyframe_queue_outdated(state->keyframes);
+}
+
 const struct scene fractal_scene = {
     .name = "fractal",
     .settings_bytes = sizeof(struct fractal_settings),
@@ -340,6 +346,7 @@ const struct scene fractal_scene = {
     .describe_frame = fractal_describe_frame,
     .input = fractal_input,
     .needs_redraw = fractal_needs_redraw,
+    .outdated_pictures = fractal_outdated_pictures,
     .in_films = &fractal_in_films,
     .film_memory_bytes = fractal_film_bytes,
     .period = fractal_period,

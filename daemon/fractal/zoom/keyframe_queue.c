@@ -200,6 +200,14 @@ static const struct keyframe *ready_key(const struct keyframe_queue *keyframes, 
     return keyframes->ready[(keyframes->oldest + (uint64_t)index) % KEYS];
 }
 
+int keyframe_queue_outdated(const struct keyframe_queue *keyframes)
+{
+    int count = 0;
+    for (int i = 0; i < MIN(keyframe_queue_ready(keyframes), KEYS_IN_VIEW); i++)
+        count += !ready_key(keyframes, i)->is_julia && is_outdated(ready_key(keyframes, i));
+    return count;
+}
+
 const struct texture *keyframe_queue_key(const struct keyframe_queue *keyframes, int index)
 {
     const struct keyframe *key = ready_key(keyframes, index);

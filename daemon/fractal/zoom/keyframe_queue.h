@@ -35,6 +35,9 @@ void keyframe_queue_configure(struct keyframe_queue *keyframes, const struct fra
  * No frame may be using the queue's textures meanwhile. */
 bool keyframe_queue_collect(struct keyframe_queue *keyframes);
 
+/* How many of the key frames in view are still to be replaced in new colours. */
+int keyframe_queue_outdated(const struct keyframe_queue *keyframes);
+
 /* How many key frames are ready: at least 1. */
 int keyframe_queue_ready(const struct keyframe_queue *keyframes);
 
