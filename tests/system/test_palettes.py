@@ -180,3 +180,9 @@ def test_the_palettes_that_are_marked_safe_pass_a_simulation(built_in):
     safe = {name for name in built_in if is_colour_blind_safe(rgb(*built_in[name]["colours"]))}
     assert marked == safe
     assert len(safe) >= 4
+
+
+def test_gold_has_no_grey_band(built_in):
+    stops = oklab(rgb(*built_in["gold"]["colours"]))[1:-1]
+    path = np.linspace(stops[:-1], stops[1:], 20)
+    assert np.hypot(path[..., 1], path[..., 2]).min() > 0.06
