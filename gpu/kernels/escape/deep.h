@@ -16,6 +16,8 @@
 enum {
     PLAIN_BLOCK = 16,     /* plain steps between checks of the limits */
     SCALED_STEP_COST = 4, /* in plain steps */
+    LONG_BLA_STEPS =
+        32, /* after a shorter BLA, plain steps are likely to be quicker than another */
 };
 
 struct deep_state {
@@ -142,6 +144,7 @@ PORTABLE bool deep_apply_bla(const struct escape_pass *pass, struct escape_map m
         uint32_t steps = MIN(end, length) - from;
         deep->place += steps;
         deep->n += steps;
+        deep->is_plain = steps < LONG_BLA_STEPS && deep->d.exponent >= pass->plain_exponent;
         return true;
     }
     return false;
@@ -162,7 +165,6 @@ PORTABLE enum deep_status deep_step(const struct escape_pass *pass, struct escap
                                     struct deep_state *deep)
 {
     deep->budget -= SCALED_STEP_COST;
-    deep->is_plain = false;
     if (deep_apply_bla(pass, map, deep))
         return DEEP_RUNNING;
 
@@ -216,7 +218,7 @@ PORTABLE enum deep_status deep_status_of(const struct escape_pass *pass, uint32_
     return n >= pass->fractal.iterations ? DEEP_ENDED : budget <= 0 ? DEEP_SUSPENDED : DEEP_RUNNING;
 }
 
-/* Takes one step or more, until no BLA applies and the distance is large enough for plain
+/* Takes one step or more, until no long BLA applies and the distance is large enough for plain
  * numbers. */
 PORTABLE enum deep_status deep_run_scaled(const struct escape_pass *pass, struct escape_map map,
                                           struct deep_state *deep)
