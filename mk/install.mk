@@ -54,6 +54,7 @@ install: all
 	install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)" include/*.h
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/shimmer" include/*.varlink
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)" docs/*.* conf/shimmer.conf
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/gallery" docs/gallery/*
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/examples" conf/examples/*
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/kms" conf/kms/*
 	$(if $(MAN_PAGES),install -D -m 644 -t "$(DESTDIR)$(MANDIR)" $(MAN_PAGES))
