@@ -273,6 +273,17 @@ static struct fractal finest_grid(const struct fractal_request *request,
     return finest;
 }
 
+/* A distance estimate needs an orbit that is on its way to infinity. Beside the tip at -2, an orbit
+ * that has just left a radius of 2 can take thousands of steps to get going. */
+static double radius_of(const struct fractal_request *request, bool picture)
+{
+    bool needs_distance =
+        picture ? colouring_of(request) == COLOURING_DISTANCE : request->values == VALUES_DISTANCE;
+    return needs_distance && request->radius == 2 && request->power == 2 && !request->formula->julia
+               ? 4
+               : request->radius;
+}
+
 int fractal_request_resolve(const struct fractal_request *request, bool picture, bool prefer_single,
                             struct fractal *fractal, struct error *err)
 {
@@ -285,7 +296,7 @@ int fractal_request_resolve(const struct fractal_request *request, bool picture,
         .julia = request->formula->julia,
         .constant = request->c.rounded,
         .c_scale = request->c_scale,
-        .radius = request->radius,
+        .radius = radius_of(request, picture),
         .iterations = (uint32_t)request->iterations,
         .width = (int)(request->points.size / sizeof(struct point)),
         .height = 1,

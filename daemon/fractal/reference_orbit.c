@@ -55,7 +55,7 @@ struct reference_orbit *reference_orbit_create(const struct fractal_request *req
         return NULL;
     reference->formula = *fractal;
     reference->length_max = MIN(length_max, DEEP_ORBIT_LENGTH_MAX);
-    mpfr_inits2(bits_for(fractal, pitch_log2), NUMBERS(reference));
+    mpfr_inits2(bits_for(fractal, pitch_log2 - fabs(request->stretch)), NUMBERS(reference));
     mpfr_set_d(reference->limit, fractal->radius, MPFR_RNDN);
     mpfr_sqr(reference->limit, reference->limit, MPFR_RNDN);
 

@@ -70,7 +70,7 @@ def test_a_new_palette_recolours_a_zoom_at_the_same_place(daemon, stop):
     place = ["--center", GOLDEN_MEAN, "--span", "1e-6", "--iterations", "1000"]
     daemon.json("fractal", *place, "--size", "8x8", "-o", "place.png")
     zoom = ["scene=fractal", "mode=zoom", "locations=place.png", "width=48", "height=27"]
-    daemon.json("set", "ripple", *zoom, "speed=8", "palette=red.map")
+    daemon.json("set", "ripple", *zoom, "speed=8", "light=0", "palette=red.map")
     eventually(lambda: daemon.stream("ripple")["step"] > 4)
     daemon.json(*stop)
     before, step = snapshot(daemon, "ripple")

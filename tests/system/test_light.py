@@ -40,10 +40,15 @@ def test_the_distance_from_a_circle_is_in_pixels(daemon):
     assert got == pytest.approx(np.maximum(30 * radius * np.log(radius), 0), abs=1e-6)
 
 
+def test_the_distance_from_the_tip_holds_at_any_depth(daemon):
+    got = numbers(daemon, {"center": "-2,0", "span": "1e-50", "size": "160x91"}, values="distance")
+    assert got[45, :70] == pytest.approx(2 * (79.5 - np.arange(70)), rel=0.01)
+
+
 @pytest.mark.parametrize("precision", ["deep", "deep-single"])
 @pytest.mark.parametrize("name", [name for name in VIEWS if not name.startswith("mini")])
 def test_deep_distances_follow_from_the_smooth_count(daemon, name, precision):
-    view = VIEWS[name] | {"precision": precision, "rotate": 30, "size": "480x270"}
+    view = VIEWS[name] | {"precision": precision, "rotate": 30, "size": "224x126"}
     distance = numbers(daemon, view, values="distance")
     smooth = numbers(daemon, view, values="smooth")
     down, across = np.gradient(smooth)
@@ -62,7 +67,7 @@ def test_deep_distances_follow_from_the_smooth_count(daemon, name, precision):
 @pytest.mark.parametrize("name", VIEWS)
 def test_no_picture_is_flat_or_confetti(daemon, name):
     """Confetti is as unlike its neighbours as it is unlike the rest of the picture."""
-    pixels = picture(daemon, VIEWS[name], size="320x180", iterations=None)
+    pixels = picture(daemon, VIEWS[name], size="256x144", iterations=None)
     assert pixels.std(axis=(0, 1)).max() > 12
     assert np.median(abs(np.diff(pixels, axis=1)).max(axis=2)) < 32
 

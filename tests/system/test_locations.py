@@ -44,6 +44,6 @@ def test_a_map_file_colours_pictures_and_streams(daemon):
     daemon.json("snapshot", "ripple", "-o", "s.npy")
     assert np.load(daemon.folder / "s.npy")[..., :2].max() == 0
 
-    (daemon.folder / "red.map").write_text("0 0 0\n256 0 0\n")
+    (daemon.folder / "red.map").write_text("0 0 0\n300 0 0\n")
     done = daemon.run("shimmerctl", "set", "ripple", "palette=red.map")
     assert_refused(done, 1, "red.map", "line 2")

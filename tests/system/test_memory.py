@@ -229,7 +229,7 @@ def test_a_later_job_s_pattern_does_not_get_a_waiting_job_refused(idle):
 
 
 def test_a_picture_stays_charged_when_its_still_shrinks(idle):
-    start(idle, 128).json("fractal", "--show=large-still", "--iterations", "10")
+    start(idle, 128).json("fractal", "--show=large-still", "--iterations=10", "--colouring=classic")
     idle.json("set", "large-still", "width=16", "height=16")
     done = idle.run("shimmerctl", "set", "life", "board=32768x16128")  # 126 MiB
     assert_refused(done, 1, "job_memory_mib")

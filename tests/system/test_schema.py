@@ -112,7 +112,7 @@ def test_the_manual_matches_the_flags(idle):
 def test_help_needs_no_daemon_and_shows_the_rows(idle):
     text = idle.run("shimmerctl", "--help").stdout
     assert max(map(len, text.splitlines())) <= 100
-    assert re.search(r"--samples N +the samples .*, 1 to 16 \(default: 1\)", text)
+    assert re.search(r"--samples N +the samples .*, 1 to 16\s+\(default: 3 for", text)
     assert "--show[=STREAM]" in text
     assert "--inline" not in text
 

@@ -30,7 +30,7 @@ def shows(jpeg, pixels):
 
 def test_a_snapshot_is_the_newest_frame_and_is_encoded_once(daemon, web):
     for palette in ("ember", "ocean"):
-        daemon.json("set", "gallery", f"palette={palette}")
+        daemon.json("set", "gallery", "fps=5", f"palette={palette}")  # too slow to fade
         pixels = snapshot(daemon, "gallery")[0]
         eventually(lambda pixels=pixels: shows(web.get("/snapshot/gallery.jpg")[1], pixels))
     for _ in range(5):

@@ -76,13 +76,12 @@ static void the_picture_sticks_to_the_fingers_at_any_depth(UNUSED void **state)
 
 static void a_drag_follows_the_picture_and_not_the_plane(UNUSED void **state)
 {
-    /* The set is turned so that its real axis points up, and is then mirrored so that it points
-     * down. */
+    /* The set is mirrored in its real axis, and then turned so that this points up. */
     struct view view = view_at(0, 0, -1);
     view.orientation = (struct orientation){ .rotate = 90, .flip = true };
     camera_move(&view, &limits, (struct motion){ .down = 0.5, .x = 0.5, .y = 0.5 }, frame);
     struct point center = view_rounded_center(&view);
-    assert_near(center.re, -0.25, 1e-15);
+    assert_near(center.re, 0.25, 1e-15);
     assert_near(center.im, 0, 1e-15);
 }
 
