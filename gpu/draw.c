@@ -1,5 +1,5 @@
 /* The pictures that are drawn in one pass, with no state of their own. */
-#include "gpu/escape/escape.h"
+#include "gpu/escape/pass.h"
 #include "gpu/kernels/julia.h"
 #include "gpu/kernels/poster.h"
 #include "gpu/kernels/ripple.h"

@@ -1,7 +1,7 @@
 /* Finds how large a view must be to show the whole of a set. */
 #pragma once
 
-#include "daemon/fractal/fractal_request.h"
+#include "daemon/fractal/request_fields.h"
 
 /* The formula's usual span if that shows all of the set at the request's size and orientation, and
  * otherwise one that does so with a margin. It takes up to a few milliseconds. */

@@ -1,7 +1,7 @@
 /* Which precision a view is computed in. */
 #pragma once
 
-#include "daemon/fractal/fractal_request.h"
+#include "daemon/fractal/request_fields.h"
 
 /* The precision that was asked for or, for "auto", the cheapest that shows the view. */
 enum precision precision_choose(const struct fractal_request *request,

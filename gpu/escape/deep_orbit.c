@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-#include "gpu/escape/escape.h"
+#include "gpu/escape/pass.h"
 
 enum {
     /* BLAs leave out terms that are this many bits smaller than the rest, at the very most. */

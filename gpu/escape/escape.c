@@ -8,14 +8,13 @@
  * With adaptive samples, a tile first takes one sample a pixel, and so do the rows around it. The
  * pixels that differ from a neighbour then take all their samples, a batch at a time.
  */
-#include "gpu/escape/escape.h"
-
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "common/clock.h"
 #include "gpu/escape/deep_copy.h"
+#include "gpu/escape/pass.h"
 #include "gpu/escape/slicer.h"
 
 struct escape {

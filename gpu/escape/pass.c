@@ -1,7 +1,6 @@
-/* Turns a fractal into the constants that its passes need, in both precisions. */
-#include <float.h>
+#include "gpu/escape/pass.h"
 
-#include "gpu/escape/escape.h"
+#include <float.h>
 
 static struct either either_of(double value)
 {

@@ -264,7 +264,8 @@ static void julia_like_a_picture(struct queue *queue)
         for (int at = 0; at < width * height; at++)
             wrong +=
                 abs((int)(fixture.frame.picture.pixels[at] & 255) - (int)(expected[at] & 255)) > 6;
-        EXPECT(wrong <= 1 + width * height / 50, "at %dx%d, %d pixels differ", width, height, wrong);
+        EXPECT(wrong <= 1 + width * height / 50, "at %dx%d, %d pixels differ", width, height,
+               wrong);
         free(expected);
         fixture_destroy(&fixture);
     }

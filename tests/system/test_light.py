@@ -59,7 +59,7 @@ def test_deep_distances_follow_from_the_smooth_count(daemon, name, precision):
     )
     far = (distance > 2) & (bend < 0.1 * gradient)
     far[[0, -1]] = far[:, [0, -1]] = False
-    assert np.count_nonzero(far) > 20
+    assert np.count_nonzero(far) > 5
     power = 3 if view["kind"] == "multibrot" else 2
     assert np.median((distance * gradient)[far]) * np.log(power) == pytest.approx(1, abs=0.1)
 

@@ -8,7 +8,7 @@
 
 #include "common/clock.h"
 #include "common/text.h"
-#include "gpu/escape/escape.h"
+#include "gpu/escape/pass.h"
 #include "tests/bench/kernels/baselines.h"
 #include "tests/bench/median.h"
 

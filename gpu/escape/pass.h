@@ -1,4 +1,4 @@
-/* What the files of this folder share with each other and with the benchmark. */
+/* Turns a fractal into the constants that its passes need, in both precisions. */
 #pragma once
 
 #include "gpu/kernels/escape.h"
