@@ -1,5 +1,7 @@
 """A fractal's distance estimate, and the colours, relief and dither that come from it."""
 
+from decimal import Decimal, localcontext
+
 import numpy as np
 import pytest
 from checks import assert_refused, snapshot
@@ -48,20 +50,24 @@ def test_the_distance_from_the_tip_holds_at_any_depth(daemon):
 @pytest.mark.parametrize("precision", ["deep", "deep-single"])
 @pytest.mark.parametrize("name", [name for name in VIEWS if not name.startswith("mini")])
 def test_deep_distances_follow_from_the_smooth_count(daemon, name, precision):
-    view = VIEWS[name] | {"precision": precision, "rotate": 30, "size": "224x126"}
-    distance = numbers(daemon, view, values="distance")
-    smooth = numbers(daemon, view, values="smooth")
-    down, across = np.gradient(smooth)
-    gradient = np.hypot(down, across)
-    # A difference across a crease of the Burning Ship is no derivative.
-    bend = np.hypot(
-        np.roll(smooth, -1, 0) - smooth - down, np.roll(smooth, -1, 1) - smooth - across
-    )
-    far = (distance > 2) & (bend < 0.1 * gradient)
-    far[[0, -1]] = far[:, [0, -1]] = False
-    assert np.count_nonzero(far) > 5
+    """The gradient is taken over a millionth of a pixel, since creases can be finer than one."""
+    view = VIEWS[name] | {"size": "16x12", "precision": "deep"}
+    shift = 1e-6
+
+    def smooth(right, up):
+        with localcontext(prec=400):
+            step = Decimal(view["span"]) / 12 * Decimal(str(shift))
+            re, im = map(Decimal, view["center"].split(","))
+            center = f"{re + right * step:f},{im + up * step:f}"
+        return numbers(daemon, view, center=center, values="smooth")
+
+    middle = smooth(0, 0)
+    gradient = np.hypot(smooth(1, 0) - middle, smooth(0, 1) - middle) / shift
+    distance = numbers(daemon, view, values="distance", precision=precision)
+    far = distance > 1e-3
+    assert np.count_nonzero(far) > 20
     power = 3 if view["kind"] == "multibrot" else 2
-    assert np.median((distance * gradient)[far]) * np.log(power) == pytest.approx(1, abs=0.1)
+    assert np.median((distance * gradient)[far]) * np.log(power) == pytest.approx(1, abs=0.05)
 
 
 @pytest.mark.parametrize("name", VIEWS)
