@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/input/touches.h"
-#include "gpu/backend.h"
+#include "gpu/life/life.h"
 
 /* What follows from a stream's keys. */
 struct board_camera_limits {

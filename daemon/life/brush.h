@@ -3,7 +3,7 @@
 #pragma once
 
 #include "daemon/input/touches.h"
-#include "gpu/backend.h"
+#include "gpu/life/life.h"
 
 enum { BRUSH_STROKES_MAX = 256 };
 

@@ -3,7 +3,7 @@
 
 #include "common/params/types.h"
 #include "common/schema/life.h"
-#include "gpu/backend.h"
+#include "gpu/life/life.h"
 
 enum edges { EDGES_TORUS, EDGES_DEAD };
 

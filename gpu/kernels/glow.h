@@ -8,6 +8,7 @@
 
 #include "gpu/kernels/layers.h"
 #include "gpu/kernels/trail_zoom.h"
+#include "gpu/life/life.h"
 
 enum { GLOW_BLUR_RADIUS = 7, GLOW_BLUR_TAPS = 2 * GLOW_BLUR_RADIUS + 1 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/kernels/trail_zoom.h"
+#include "gpu/life/life.h"
 #include "gpu/ops.h"
 
 struct life {

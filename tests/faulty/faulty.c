@@ -27,6 +27,7 @@
 #include "common/clock.h"
 #include "common/names.h"
 #include "daemon/life/formats/pattern_builder.h"
+#include "gpu/life/life.h"
 #include "gpu/ops.h"
 #include "tests/faulty/faulty.h"
 

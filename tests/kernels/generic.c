@@ -2,6 +2,7 @@
 #include "gpu/cpu/cpu.h"
 #include "gpu/kernels/layers.h"
 #include "gpu/kernels/soup.h"
+#include "gpu/life/life.h"
 #include "tests/kernels/harness.h"
 
 static void *random_bytes(size_t count)

@@ -1,7 +1,7 @@
 /* Each result as its definition gives it, with no thought for speed and no shipped code. */
 #pragma once
 
-#include "gpu/backend.h"
+#include "gpu/life/life.h"
 
 /* The wave's height at a pixel, from -1 to 1. */
 double reference_ripple(const struct ripple *ripple, int width, int height, int x, int y);

@@ -4,6 +4,7 @@
 #include "gpu/kernels/escape.h"
 #include "gpu/kernels/lattice.h"
 #include "gpu/kernels/life.h"
+#include "gpu/life/life.h"
 #include "gpu/ops.h"
 #include "gpu/slice.h"
 #include "tests/unit/unit.h"

@@ -2,6 +2,7 @@
  * and their horizontal sums at hand, so that each row is summed once. */
 #include "gpu/kernels/life.h"
 #include "gpu/cpu/isa/isa.h"
+#include "gpu/life/life_rule.h"
 
 _Static_assert(LIFE_STATES_MAX <= 1 << LIFE_AGE_DIGITS_MAX, "every age has enough digits");
 
