@@ -47,6 +47,7 @@
     X(fill_random, GRID, GENERIC)    \
     X(stroke, GRID, GENERIC)         \
     X(life_step, CUSTOM, TUNED)      \
+    X(life_map, GRID, GENERIC)       \
     X(life_decay, GRID, TUNED)       \
     X(life_count, CUSTOM, TUNED)     \
     X(escape, CUSTOM, TUNED)         \

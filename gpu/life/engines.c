@@ -1,5 +1,11 @@
 /* The table of Life's engines, with a row for each family of rules. */
+#include "gpu/kernels/life_map.h"
 #include "gpu/life/board.h"
+
+static bool is_life_like(struct life_rule rule)
+{
+    return rule.dying_states == 0 && !rule.mapped;
+}
 
 static bool is_two_state(struct life_rule rule)
 {
@@ -11,10 +17,16 @@ static int two_state_planes(UNUSED struct life_rule rule)
     return 1;
 }
 
-static void two_state_step(struct queue *queue, UNUSED const struct life *life,
+static void two_state_step(struct queue *queue, const struct life *life,
                            const struct life_step_pass *pass)
 {
-    KERNEL_RUN_CUSTOM(life_step, queue, pass);
+    if (!life->rule.mapped) {
+        KERNEL_RUN_CUSTOM(life_step, queue, pass);
+        return;
+    }
+    struct life_map_pass mapped = { .step = *pass };
+    memcpy(mapped.map, life->rule.map, sizeof mapped.map);
+    KERNEL_RUN(life_map, queue, &mapped, DIVIDE_UP(life->grid.width, 32), pass->rows);
 }
 
 static bool is_generations(struct life_rule rule)
@@ -34,13 +46,14 @@ static void generations_step(struct queue *queue, const struct life *life,
 {
     struct life_decay_pass decay = { life->now, life->next, life_words_in(life, pass->top),
                                      life->rule.dying_states };
-    KERNEL_RUN_CUSTOM(life_step, queue, pass);
+    two_state_step(queue, life, pass);
     KERNEL_RUN(life_decay, queue, &decay, (int)life_words_in(life, pass->rows), 1);
 }
 
 /* Every rule must be handled by a row. The first such row is used. */
 static const struct life_engine engines[] = {
-    { is_two_state, two_state_planes, .multi_generation = true, two_state_step },
+    { is_life_like, two_state_planes, .multi_generation = true, two_state_step },
+    { is_two_state, two_state_planes, .multi_generation = false, two_state_step },
     { is_generations, generations_planes, .multi_generation = false, generations_step },
 };
 

@@ -158,6 +158,18 @@ static void random_generations_rules(struct queue *queue)
     }
 }
 
+static void random_mapped_rules(struct queue *queue)
+{
+    for (int i = 0; i < 30; i++) {
+        struct plain_board plain = random_board(i);
+        plain.rule.mapped = true;
+        plain.rule.dying_states = i % 3 ? 0 : (uint16_t)random_below(6);
+        for (size_t word = 0; word < COUNT_OF(plain.rule.map); word++)
+            plain.rule.map[word] = random_below(UINT32_MAX);
+        try_board(queue, plain);
+    }
+}
+
 /* A large torus that is tiled with a small one must stay so. */
 static void try_tiled(struct queue *queue, struct plain_board plain, int across, int down)
 {
@@ -195,7 +207,8 @@ static void try_tiled(struct queue *queue, struct plain_board plain, int across,
     pair_destroy(&tile);
 }
 
-static const struct life_rule day_and_night = { 0x1c8, 0x1d8, 0 }, star_wars = { 0x4, 0x38, 2 };
+static const struct life_rule day_and_night = { .birth = 0x1c8, .survival = 0x1d8 },
+                              star_wars = { .birth = 0x4, .survival = 0x38, .dying_states = 2 };
 
 /* The sizes reach each shape of kernel, and the largest needs several slices for a pass. */
 static void large_tori(struct queue *queue)
@@ -217,7 +230,7 @@ static void large_dead_edges(struct queue *queue)
         { 1024, 1024, LIFE_CONWAY, false, NULL },
         { 4001, 4001, LIFE_CONWAY, false, NULL },
         { 16001, 5501, LIFE_CONWAY, false, NULL },
-        { 12288, 7000, { 0x1cb, 0x0d8, 0 }, false, NULL },
+        { 12288, 7000, { .birth = 0x1cb, .survival = 0x0d8 }, false, NULL },
     };
     for (const struct plain_board *plain = boards; plain < boards + COUNT_OF(boards); plain++) {
         size_t bytes = life_row_bytes(plain->width) * (size_t)plain->height;
@@ -456,7 +469,8 @@ static int random_between(int low, int high)
 static void strokes(struct queue *queue)
 {
     for (int i = 0; i < 300; i++) {
-        struct life_rule rule = { 1 << 3, 3 << 2, i % 3 ? 0 : 5 };
+        struct life_rule rule = LIFE_CONWAY;
+        rule.dying_states = i % 3 ? 0 : 5;
         struct pair pair =
             pair_create(queue, (struct plain_board){ random_between(1, 100), random_between(1, 60),
                                                      rule, random_below(2), NULL });
@@ -484,8 +498,9 @@ static void stroke_between_slices(struct queue *queue)
 {
     enum { SIDE = 256 };
     for (uint16_t dying = 0; dying <= 2; dying += 2) {
-        struct pair pair =
-            pair_create(queue, (struct plain_board){ SIDE, SIDE, { 0, 0x1ff, dying }, true, NULL });
+        struct pair pair = pair_create(
+            queue, (struct plain_board){
+                       SIDE, SIDE, { .survival = 0x1ff, .dying_states = dying }, true, NULL });
         struct life_stroke stroke = { 9, -20, 200, 220, 4.3, { 0, -30, SIDE, SIDE }, 0, 1 };
         pair.life->slice_rows = SIDE / 2.0;
         life_advance(queue, pair.life, 1);
@@ -503,6 +518,7 @@ const struct check life_checks[] = {
     { "Life at awkward sizes", awkward_sizes },
     { "Life under random rules", random_rules },
     { "Life under random Generations rules", random_generations_rules },
+    { "Life under random maps", random_mapped_rules },
     { "Life on large tori", large_tori },
     { "Life on large boards with dead edges", large_dead_edges },
     { "cells that come and go are counted", changes_are_counted },

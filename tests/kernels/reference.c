@@ -32,14 +32,17 @@ void reference_life(const struct plain_board *board, uint8_t *next)
     const uint8_t *cell = board->cells;
     for (int y = 0; y < board->height; y++) {
         for (int x = 0; x < board->width; x++) {
-            int state = *cell++, neighbours = -(state == 1);
-            for (int dy = -1; dy <= 1; dy++)
-                for (int dx = -1; dx <= 1; dx++)
-                    neighbours += alive_at(board, x + dx, y + dy);
-            if (state == 0)
-                *next++ = board->rule.birth >> neighbours & 1;
-            else if (state == 1 && board->rule.survival >> neighbours & 1)
-                *next++ = 1;
+            int state = *cell++, neighbours = -(state == 1), block = 0;
+            for (int i = 0; i < 9; i++) {
+                int alive = alive_at(board, x + i % 3 - 1, y + i / 3 - 1);
+                neighbours += alive;
+                block = 2 * block + alive;
+            }
+            const struct life_rule *rule = &board->rule;
+            bool lives = rule->mapped ? rule->map[block / 32] >> block % 32 & 1
+                                      : (state ? rule->survival : rule->birth) >> neighbours & 1;
+            if (state == 0 || (state == 1 && lives))
+                *next++ = lives;
             else
                 *next++ = (uint8_t)(state > board->rule.dying_states ? 0 : state + 1);
         }
