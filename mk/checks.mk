@@ -49,8 +49,8 @@ $(TESTS)/bench-%: $(OBJ)/tests/bench/%.c.o $(OBJ)/daemon.a $(CLIENT)
 
 $(OBJ)/tests/bench/kernels/cpu.c.o: private OWN_CFLAGS += -ffp-contract=fast
 
-.PHONY: test test-system test-programs bench bench-programs sanitize tsan fuzz soak test-vm lint \
-	lint-format lint-includes lint-tidy lint-python lint-shell lint-warnings lint-aarch64
+.PHONY: test test-system test-programs bench bench-programs sanitize sanitize-kernels tsan fuzz soak \
+	test-vm lint lint-format lint-includes lint-tidy lint-python lint-shell lint-warnings lint-aarch64
 
 test-programs: all $(TEST_PROGRAMS)
 bench-programs: all $(BENCH_PROGRAMS)
@@ -67,10 +67,20 @@ test-system:
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
+# With sanitizers these kernels run tens of times more slowly, and the system tests would take hours.
+SLOW_KERNELS := deep_double deep_single escape_double escape_single julia \
+	caustics lit_run ripple surface water wave
+
 # CUDA's driver cannot share an address space with ASan; compute-sanitizer serves there.
 sanitize:
 	@LSAN_OPTIONS='print_suppressions=0 suppressions="$(abspath tests/lint/lsan.supp)"' \
-		$(MAKE) BUILD=$(BUILD)/sanitize CUDA=0 CFLAGS='-O1 -g $(SANITIZERS)' test
+		$(MAKE) BUILD=$(BUILD)/sanitize CUDA=0 CFLAGS='-O1 -g $(SANITIZERS)' \
+		UNSANITIZED_KERNELS='$(SLOW_KERNELS)' test
+
+sanitize-kernels:
+	@$(MAKE) $(PARALLEL) BUILD=$(BUILD)/sanitize-kernels CUDA=0 CFLAGS='-O1 -g $(SANITIZERS)' \
+		$(BUILD)/sanitize-kernels/tests/kernels
+	$(BUILD)/sanitize-kernels/tests/kernels
 
 # GCC warns that it does not follow fences; the ring's are marked by hand.
 tsan:

@@ -104,7 +104,7 @@ $(KERNEL_TABLES): private OWN_CPPFLAGS += -I$(dir $(KERNEL_HEADERS))
 define isa_rule
 $(OBJ)/isa/$(1)/%.c.o: gpu/cpu/isa/%.c $(BUILD)/flags
 	$$(call step,cc) $$(CC) $$(ALL_CFLAGS) $$(ISA_CFLAGS) $$(ISA_CFLAGS_$(1)) -DISA=$(1) \
-		-MMD -MP -c -o $$@ $$<
+		$$(if $$(filter $$*,$$(UNSANITIZED_KERNELS)),-fno-sanitize=all) -MMD -MP -c -o $$@ $$<
 endef
 $(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
 
