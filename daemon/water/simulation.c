@@ -161,7 +161,9 @@ void simulation_advance(struct simulation *simulation, struct queue *queue, doub
     double due = MIN(seconds * wave_layout_steps_a_second(layout),
                      CELL_UPDATES_MAX / (double)wave_layout_cells(layout));
     /* Rounding must not add a step when frames and steps keep exact time. */
-    for (simulation->ahead -= due; simulation->ahead < -1e-6; simulation->ahead++) {
+    simulation->ahead -= due;
+    while (simulation->ahead < -1e-6) {
+        simulation->ahead++;
         struct wave_sources sources;
         sources.count = 0;
         let_rain_fall(simulation);

@@ -13,11 +13,11 @@ struct tank {
     const char *name;
     shape_distance walls, shallows; /* either may be NULL */
 
+    bool is_pool; /* deep and tiled, with rain and a breeze; otherwise a ripple tank */
     enum { SOURCE_NONE, SOURCE_PLANE, SOURCE_FOCUS, SOURCE_MOVING } source;
     double burst_period; /* see struct wave_makers */
     double damping;      /* see struct medium */
     double contrast;     /* see height_colours_load() */
-    bool is_pool;        /* deep and tiled, with rain and a breeze; otherwise a ripple tank */
 };
 
 extern const struct param_type tank_type; /* const struct tank * */

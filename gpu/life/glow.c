@@ -68,7 +68,7 @@ static void blur_samples(struct queue *queue, float *const planes[PLANE_COUNT], 
                                        .to = planes[PLANE_HAZE],
                                        .stride = stride,
                                        .step = stride,
-                                       .kept = i > 0 };
+                                       .kept = i > 0 ? 1.0F : 0 };
         set_weights(&down, halos[i].deviation, halos[i].share);
         KERNEL_RUN(glow_blur, queue, &down, nodes.width, nodes.height);
     }

@@ -55,7 +55,7 @@ def test_deep_distances_follow_from_the_smooth_count(daemon, name, precision):
     shift = 1e-6
 
     def smooth(right, up):
-        with localcontext(prec=400):
+        with localcontext(prec=1100):
             step = Decimal(view["span"]) / 12 * Decimal(str(shift))
             re, im = map(Decimal, view["center"].split(","))
             center = f"{re + right * step:f},{im + up * step:f}"

@@ -162,6 +162,14 @@ PORTABLE void review_lane(struct batch *batch, struct escape_map map, struct gro
     refill(batch, map, group, lane, done);
 }
 
+PORTABLE void save_points(struct group *group)
+{
+    for (int lane = 0; lane < LANES; lane++) {
+        group->saved_re[lane] = group->started[lane] == IDLE ? NAN : group->now.re[lane];
+        group->saved_im[lane] = group->now.im[lane];
+    }
+}
+
 PORTABLE void run_tuned(struct batch *batch, struct escape_map map)
 {
     const struct escape_pass *pass = batch->pass;
@@ -185,10 +193,8 @@ PORTABLE void run_tuned(struct batch *batch, struct escape_map map)
                     first_due = MIN(first_due, group.started[lane] + blocks);
             }
         }
-        for (int lane = 0; done % SAVE_EVERY_BLOCKS == 0 && lane < LANES; lane++) {
-            group.saved_re[lane] = group.started[lane] == IDLE ? NAN : group.now.re[lane];
-            group.saved_im[lane] = group.now.im[lane];
-        }
+        if (done % SAVE_EVERY_BLOCKS == 0)
+            save_points(&group);
     }
 }
 
