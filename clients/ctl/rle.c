@@ -51,6 +51,14 @@ static int run_end(const struct writer *writer, const uint8_t *row, int x, int w
     return MIN(x, width);
 }
 
+/* The first bit of a MAP string is set if its first digit is in the upper half of base64. */
+static bool has_b0(const char *rule)
+{
+    if (text_starts_with(rule, "MAP"))
+        return strchr("ghijklmnopqrstuvwxyz0123456789+/", rule[strlen("MAP")]);
+    return text_starts_with(rule, "B0");
+}
+
 /* The whole board is the pattern, and the rule names its size and edges as Golly does, so the
  * file carries on exactly where the board was. */
 static void put_header(FILE *file, const struct grid *grid, const json_t *reply)
@@ -59,7 +67,7 @@ static void put_header(FILE *file, const struct grid *grid, const json_t *reply)
     long long generation = whole_field(reply, "generation");
     fprintf(file, "#CXRLE Pos=%d,%d", -(grid->width / 2), -(grid->height / 2));
     /* Under a B0 rule, Golly takes the cells of an odd generation to be inverted. */
-    if (!text_starts_with(rule, "B0"))
+    if (!has_b0(rule))
         fprintf(file, " Gen=%lld", generation);
     bool torus = strcmp(text_field(reply, "edges"), "torus") == 0;
     fprintf(file, "\n#C Generation %lld\nx = %d, y = %d, rule = %s:%c%d,%d\n", generation,

@@ -11,7 +11,7 @@ enum { BOARD_SIDE_MAX = 1 << 20 };
 #define BOARD_FIELDS(owner)                                                                      \
     { PARAM(owner, pattern, pattern), .help = "a pattern file to start from",                    \
       .default_help = "a soup of random cells" },                                                \
-    { PARAM(owner, rule, rule), "B3/S23", "a Life-like or Generations rule",                     \
+    { PARAM(owner, rule, rule), "B3/S23", "a rule as Golly writes it, or its name",              \
       .default_help = "the pattern's, else B3/S23" },                                            \
     { PARAM(owner, edges, choice), "torus", "what lies past the board's edges",                  \
       CHOICES("torus", "dead"), .default_help = "the pattern's, else torus" },                   \

@@ -14,9 +14,9 @@ struct run {
 struct pattern {
     bool loaded; /* false if no pattern was given */
     struct size size;
-    char rule[96];     /* as the file names it, or empty */
-    int top_state;     /* the highest state of any cell */
-    struct bytes runs; /* of struct run, from the top row down */
+    char rule[RULE_WRITTEN_SIZE]; /* as the file names it, or empty */
+    int top_state;                /* the highest state of any cell */
+    struct bytes runs;            /* of struct run, from the top row down */
 
     /* If `placed`, the file gives the top-left cell's position, which counts from the middle of the
      * board as in Golly. */

@@ -1,8 +1,9 @@
-/* Life-like and Generations rules, as people and pattern files write them. */
+/* Rules of Life, as people and pattern files write them. */
 #pragma once
 
 #include "common/params/types.h"
 #include "common/schema/life.h"
+#include "daemon/life/rule_string.h"
 #include "gpu/life/life.h"
 
 enum edges { EDGES_TORUS, EDGES_DEAD };
@@ -15,12 +16,12 @@ struct rule {
     enum edges edges;
 };
 
-enum { RULE_TEXT_SIZE = sizeof "012345678/012345678/256" };
+/* Room for a rule as rule_format() writes it, and as anyone else may. */
+enum { RULE_TEXT_SIZE = RULE_STRING_SIZE, RULE_WRITTEN_SIZE = 256 };
 
 extern const struct param_type rule_type; /* struct rule */
 
-/* Parses B3/S23, b3s23, S23/B3, 23/3, B2/S/C3, /2/3, g3b2s or a common name, with an optional board
- * suffix. Returns 0 or -EINVAL. */
+/* Parses a rule string or a common name, with an optional board suffix. Returns 0 or -EINVAL. */
 int rule_parse(const char *text, struct rule *rule, struct error *err);
 
 /* Writes the rule as Golly does: B3/S23, or 345/2/4 for a Generations rule. */

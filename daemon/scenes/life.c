@@ -229,7 +229,7 @@ static bool cells_flash(const struct life_settings *settings)
 {
     struct life_rule rule = settings->config.rule.counts;
     return settings->speed > SAFE_SPEED &&
-           (settings->trail < 1 || rule.dying_states || rule.birth & 1);
+           (settings->trail < 1 || rule.dying_states || life_rule_has_b0(&rule));
 }
 
 /* Writes the entries of the colormap, as gpu/backend.h lays them out for a view with a glow. */

@@ -10,6 +10,12 @@ enum { LIFE_STATES_MAX = 256 };
  * cell is the highest bit, and the bottom-right cell the lowest. */
 enum { LIFE_BLOCKS = 512, LIFE_BLOCK_CENTRE = 1 << 4 };
 
+/* A hexagonal rule ignores the north-east and south-west cells, and a von Neumann rule all four
+ * corners. */
+enum life_neighbourhood { LIFE_MOORE, LIFE_HEXAGONAL, LIFE_VON_NEUMANN };
+
+enum life_notation { LIFE_NOTATION_COUNTS, LIFE_NOTATION_MAP, LIFE_NOTATION_WOLFRAM };
+
 /* State 0 is dead and 1 alive. Any others are those of a Generations rule: a cell that does not
  * survive passes through each in turn. */
 struct life_rule {
@@ -20,6 +26,10 @@ struct life_rule {
      * It has a bit for each block, which is set if the block's centre is alive next. */
     bool mapped;
     uint32_t map[LIFE_BLOCKS / 32];
+
+    /* These say how the rule is drawn and written. They play no part in running it. */
+    enum life_neighbourhood neighbourhood;
+    enum life_notation notation;
 };
 
 #define LIFE_CONWAY ((struct life_rule){ .birth = 1 << 3, .survival = 1 << 2 | 1 << 3 })
@@ -31,4 +41,19 @@ static inline bool life_rule_next(const struct life_rule *rule, unsigned block)
         return rule->map[block / 32] >> block % 32 & 1;
     unsigned counts = block & LIFE_BLOCK_CENTRE ? rule->survival : rule->birth;
     return counts >> __builtin_popcount(block & ~(unsigned)LIFE_BLOCK_CENTRE) & 1;
+}
+
+/* Whether cells are born with no neighbours, so that empty space does not stay empty. */
+static inline bool life_rule_has_b0(const struct life_rule *rule)
+{
+    return life_rule_next(rule, 0);
+}
+
+/* Whether two rules run and are drawn alike, however they were written. */
+static inline bool life_rule_equal(const struct life_rule *a, const struct life_rule *b)
+{
+    for (unsigned block = 0; block < LIFE_BLOCKS; block++)
+        if (life_rule_next(a, block) != life_rule_next(b, block))
+            return false;
+    return a->dying_states == b->dying_states && a->neighbourhood == b->neighbourhood;
 }

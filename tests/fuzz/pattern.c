@@ -19,9 +19,7 @@ static void check(const struct pattern *pattern)
     if (rule_parse(pattern->rule, &rule, &err) < 0)
         return;
     rule_format(rule.counts, text);
-    REQUIRE(rule_parse(text, &again, &err) == 0 && again.counts.birth == rule.counts.birth &&
-            again.counts.survival == rule.counts.survival &&
-            again.counts.dying_states == rule.counts.dying_states);
+    REQUIRE(rule_parse(text, &again, &err) == 0 && life_rule_equal(&again.counts, &rule.counts));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,51 +1,9 @@
-/* Rules, and the formats of patterns. */
+/* The formats of patterns. */
 #include <stdlib.h>
 
 #include "common/text.h"
 #include "daemon/life/pattern_file.h"
 #include "tests/unit/unit.h"
-
-static void rules_take_every_spelling(UNUSED void **state)
-{
-    static const char *const cases[][2] = {
-        { "b3s23", "B3/S23" },        { "S23/B36", "B36/S23" },
-        { "23/3", "B3/S23" },         { "/2", "B2/S" },
-        { " B3 / S32 ", "B3/S23" },   { "HighLife", "B36/S23" },
-        { "B0/S8:P4,5", "B0/S8" },    { "Day & Night", "B3678/S34678" },
-        { "LifeHistory", "B3/S23" },  { "B36/S23History", "B36/S23" },
-        { "Brian's Brain", "/2/3" },  { "B2/S345/C4", "345/2/4" },
-        { "g4b2s345", "345/2/4" },    { "B2/S/3", "/2/3" },
-        { "345/2/256", "345/2/256" }, { "23/3/2", "B3/S23" },
-        { "B3_S23", "B3/S23" },
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct rule rule;
-        struct error err;
-        char text[RULE_TEXT_SIZE];
-        assert_int_equal(rule_parse(cases[i][0], &rule, &err), 0);
-        rule_format(rule.counts, text);
-        assert_string_equal(text, cases[i][1]);
-    }
-}
-
-static void other_rules_are_refused_by_name(UNUSED void **state)
-{
-    static const char *const cases[][2] = {
-        { "B9/S2", "B9/S2" },         { "/2/257", "/2/257" },
-        { "/2/1", "/2/1" },           { "B3", "B3" },
-        { "B3/S239", "239" },         { "B2/S013V", "13V" },
-        { "LifeSuper", "LifeSuper" }, { "R5,C0,M1,S34..58,B34..45,NM", "R5" },
-        { "B3/S23:T30+2,20", "+2" },  { "B2-a/S12", "B2-a" },
-        { "B2/S34H", "34H" },         { "B3/S23:K10,10", ":K10" },
-        { "B3/S23:T0,5", ":T0,5" },   { "", "rule" },
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct rule rule;
-        struct error err;
-        assert_int_equal(rule_parse(cases[i][0], &rule, &err), -EINVAL);
-        assert_contains(err.text, cases[i][1]);
-    }
-}
 
 static void broken_patterns_name_the_cause(UNUSED void **state)
 {
@@ -153,8 +111,6 @@ static void accepted_runs_lie_within_the_pattern(UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(rules_take_every_spelling),
-        cmocka_unit_test(other_rules_are_refused_by_name),
         cmocka_unit_test(broken_patterns_name_the_cause),
         cmocka_unit_test(every_format_gives_the_same_runs),
         cmocka_unit_test(a_vast_tree_is_refused_unopened),

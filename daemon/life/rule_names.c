@@ -1,0 +1,127 @@
+#include "daemon/life/rule_names.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "common/base.h"
+
+/* Names are matched on their letters and digits alone. */
+static const struct {
+    const char *name, *rule;
+} named_rules[] = {
+    { "life", "b3s23" },
+    { "conway", "b3s23" },
+    { "conwayslife", "b3s23" },
+    { "highlife", "b36s23" },
+    { "drylife", "b37s23" },
+    { "pedestrianlife", "b38s23" },
+    { "34life", "b34s34" },
+    { "longlife", "b345s5" },
+    { "seeds", "b2s" },
+    { "livefreeordie", "b2s0" },
+    { "serviettes", "b234s" },
+    { "daynight", "b3678s34678" },
+    { "dayandnight", "b3678s34678" },
+    { "lifewithoutdeath", "b3s012345678" },
+    { "maze", "b3s12345" },
+    { "mazectric", "b3s1234" },
+    { "coral", "b3s45678" },
+    { "2x2", "b36s125" },
+    { "morley", "b368s245" },
+    { "move", "b368s245" },
+    { "diamoeba", "b35678s5678" },
+    { "amoeba", "b357s1358" },
+    { "anneal", "b4678s35678" },
+    { "coagulations", "b378s235678" },
+    { "walledcities", "b45678s2345" },
+    { "gnarl", "b1s1" },
+    { "replicator", "b1357s1357" },
+    { "fredkin", "b1357s02468" },
+    { "antilife", "b0123478s01234678" },
+    { "briansbrain", "/2/3" },
+    { "starwars", "345/2/4" },
+    { "frogs", "12/34/3" },
+    { "fireworks", "2/13/21" },
+    { "persianrug", "b234s" },
+    { "flock", "b3s12" },
+    { "lowlife", "b3s13" },
+    { "eightlife", "b3s238" },
+    { "honeylife", "b38s238" },
+    { "lowdeath", "b368s238" },
+    { "highflock", "b36s12" },
+    { "dotlife", "b3s023" },
+    { "pseudolife", "b357s238" },
+    { "stains", "b3678s235678" },
+    { "assimilation", "b345s4567" },
+    { "bacteria", "b34s456" },
+    { "bugs", "b3567s15678" },
+    { "corrosionofconformity", "b3s124" },
+    { "gems", "b3457s4568" },
+    { "geology", "b3578s24678" },
+    { "holstein", "b35678s4678" },
+    { "htrees", "b1s012345678" },
+    { "iceballs", "b25678s5678" },
+    { "landrush", "b35s234578" },
+    { "majority", "b45678s5678" },
+    { "vote", "b5678s45678" },
+    { "vote45", "b4678s35678" },
+    { "mazewithmice", "b37s12345" },
+    { "mazectricwithmice", "b37s1234" },
+    { "plowworld", "b378s012345678" },
+    { "inverselife", "b0123478s34678" },
+    { "tlife", "b3s2-i34q" },
+    { "thighlife", "b36s2-i34q" },
+    { "tdrylife", "b37s2-i34q" },
+    { "justfriends", "b2-as12" },
+    { "salad", "b2i34cs2-i3" },
+    { "snowflakes", "b2ci3ai4c8s02ae3eijkq4iz5ar6i7e" },
+    { "leaplife", "b2n3s23-q" },
+    { "banners", "2367/3457/5" },
+    { "belzhab", "23/23/8" },
+    { "bloomerang", "234/34678/24" },
+    { "bombers", "345/24/25" },
+    { "brain6", "6/246/3" },
+    { "burst", "0235678/3468/9" },
+    { "caterpillars", "124567/378/4" },
+    { "chenille", "05678/24567/6" },
+    { "circuitgenesis", "2345/1234/8" },
+    { "cooties", "23/2/8" },
+    { "ebbflow", "012478/36/18" },
+    { "ebbandflow", "012478/36/18" },
+    { "faders", "2/2/25" },
+    { "flamingstarbows", "347/23/8" },
+    { "frozenspirals", "356/23/6" },
+    { "glisserati", "035678/245678/7" },
+    { "lava", "12345/45678/8" },
+    { "lines", "012345/458/3" },
+    { "livingontheedge", "345/3/6" },
+    { "meteorguns", "01245678/3/8" },
+    { "nova", "45678/2478/25" },
+    { "orthogo", "3/2/4" },
+    { "prairieonfire", "345/34/6" },
+    { "rainzha", "2/23/8" },
+    { "rake", "3467/2678/6" },
+    { "sedimental", "45678/25678/4" },
+    { "snake", "03467/25/6" },
+    { "softfreeze", "13458/38/6" },
+    { "spirals", "2/234/5" },
+    { "sticks", "3456/2/6" },
+    { "swirl", "23/34/8" },
+    { "thrillgrill", "1234/34/48" },
+    { "transers", "345/26/5" },
+    { "wanderers", "345/34678/5" },
+    { "worms", "3467/25/6" },
+    { "xtasy", "1456/2356/16" },
+};
+
+const char *rule_names_expand(const char *text)
+{
+    char name[32] = "";
+    for (size_t i = 0, length = 0; text[i] && length < sizeof name - 1; i++)
+        if (isalnum((unsigned char)text[i]))
+            name[length++] = (char)tolower((unsigned char)text[i]);
+    for (size_t i = 0; i < COUNT_OF(named_rules); i++)
+        if (strcmp(name, named_rules[i].name) == 0)
+            return named_rules[i].rule;
+    return text;
+}
