@@ -6,7 +6,7 @@
 #include "daemon/life/rule_string.h"
 #include "gpu/life/life.h"
 
-enum edges { EDGES_TORUS, EDGES_DEAD };
+enum edges { EDGES_TORUS, EDGES_DEAD, EDGES_UNBOUNDED };
 
 struct rule {
     struct life_rule counts;

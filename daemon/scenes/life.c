@@ -1,34 +1,12 @@
 /* A Life board that advances at its own speed, and whose dead cells leave a fading trail. */
 #include "daemon/scenes/life.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/clock.h"
 #include "daemon/life/board_state.h"
-#include "daemon/life/interaction.h"
 #include "daemon/life/reseeder.h"
-#include "daemon/render/figure_colours.h"
-#include "daemon/stream/stream_config.h"
-
-enum {
-    STREAM_BOARD_SIDE_MAX = 32768,
-    CELL_PIXELS_MAX = 1024,
-    USUAL_ROWS = 135, /* of cells in a frame, where nothing else decides */
-    SAFE_SPEED = 6,   /* generations a second at which a cell can flash only three times */
-};
-
-struct life_settings {
-    struct board_config config;
-    double cell, zoom, speed, trail, glow;
-    struct position view;
-    bool reseed;
-    struct palette palette;
-    uint32_t background;
-
-    struct life_framing framing;
-};
+#include "daemon/scenes/life/look.h"
 
 struct life_state {
     const struct life_settings *settings;
@@ -48,110 +26,6 @@ struct life_state {
     double undrawn_seconds; /* by which the trail has yet to fade */
     bool is_film;
 };
-
-static const struct param params[] = {
-    { PARAM(struct life_settings, cell, real), NULL, "a cell's side in pixels", 0.001,
-      CELL_PIXELS_MAX, .default_help = "135 rows to the frame, or as fits the board" },
-    { PARAM(struct life_settings, zoom, real), "1", "how many times larger the cells are shown",
-      0.001, 1e6 },
-    { PARAM(struct life_settings, view, position), NULL, "the cell in the middle of the frame", 0,
-      STREAM_BOARD_SIDE_MAX, .default_help = "the middle of the board" },
-    { PARAM(struct life_settings, speed, real), "12", "generations a second", 0, 1e7 },
-    { PARAM(struct life_settings, reseed, switch), NULL,
-      "whether random cells are added where the board has gone quiet",
-      .default_help = "true unless there is a pattern" },
-    { PARAM(struct life_settings, palette, palette), "aurora", "the colours" },
-    { PARAM(struct life_settings, trail, real), "1.5", "seconds that a dead cell glows", 0, 60 },
-    { PARAM(struct life_settings, glow, real), NULL,
-      "how strongly busy places glow; 0 draws square cells", 0, 1,
-      .default_help = "1, or 0 if the palette is gray or there is no trail" },
-    { PARAM(struct life_settings, background, colour), NULL, "the colour behind the cells",
-      .default_help = "the palette's first" },
-    PALETTE_PLACEMENT_PARAMS(struct life_settings),
-    { 0 },
-};
-
-/* Rounds a cell of a pixel or more down to whole pixels, which keeps it crisp. */
-static double crisp(double cell)
-{
-    return cell < 1 ? MAX(cell, 1.0 / STREAM_BOARD_SIDE_MAX) : floor(cell);
-}
-
-/* The largest cell, in pixels, with which so many cells fit in a frame. */
-static double fitting_cell(struct size cells, struct size frame)
-{
-    return crisp(MIN((double)frame.width / MAX(cells.width, 1),
-                     (double)frame.height / MAX(cells.height, 1)));
-}
-
-static int filling_side(int pixels, double cell)
-{
-    return (int)MIN(ceil(pixels / cell - 1e-6), STREAM_BOARD_SIDE_MAX);
-}
-
-static int validate_board(struct life_settings *settings, struct size size, struct error *err)
-{
-    struct board_config *config = &settings->config;
-    if (MAX(config->board.width, config->board.height) > STREAM_BOARD_SIDE_MAX)
-        return REFUSE(err, "board", "a stream's board has at most %d cells a side",
-                      STREAM_BOARD_SIDE_MAX);
-    if (settings->cell > 1 && settings->cell != floor(settings->cell))
-        return REFUSE(err, "cell", "%g is neither a whole number of pixels nor a fraction of one",
-                      settings->cell);
-
-    if (config->board.width && settings->cell == 0)
-        settings->cell = fitting_cell(config->board, size);
-    if (settings->cell == 0) {
-        double fitting = fitting_cell(config->pattern.size, size);
-        int usual = MAX(MIN(size.width, size.height) / USUAL_ROWS, 2);
-        settings->cell = fitting < 1 ? 1 / ceil(1 / fitting) : MIN(fitting, usual);
-    }
-    if (!config->board.width)
-        config->board = (struct size){ filling_side(size.width, settings->cell),
-                                       filling_side(size.height, settings->cell) };
-    return 0;
-}
-
-static int validate_framing(struct life_settings *settings, bool view_given, struct size size,
-                            struct error *err)
-{
-    struct size board = settings->config.board;
-    struct position view = settings->view;
-    if (view.x >= board.width || view.y >= board.height)
-        return REFUSE(err, "view", "cell %d,%d is not on the board, which is %dx%d", view.x, view.y,
-                      board.width, board.height);
-    struct life_framing *framing = &settings->framing;
-    framing->width = size.width;
-    framing->height = size.height;
-    framing->cell_pixels = MIN(crisp(settings->cell * settings->zoom), CELL_PIXELS_MAX);
-    framing->centre_x = view_given ? view.x + 0.5 : board.width / 2.0;
-    framing->centre_y = view_given ? view.y + 0.5 : board.height / 2.0;
-    framing->torus = settings->config.edges == EDGES_TORUS;
-    return 0;
-}
-
-static int life_validate(void *values, const json_t *given, struct size size, struct error *err)
-{
-    struct life_settings *settings = values;
-    struct board_config *config = &settings->config;
-    if (!params_has(given, "reseed"))
-        settings->reseed = !config->pattern.loaded;
-    if (!params_has(given, "glow"))
-        settings->glow = settings->trail > 0 && strcmp(settings->palette.name, "gray") != 0;
-    if (board_validate_rule(config, given, err) < 0 || validate_board(settings, size, err) < 0 ||
-        board_validate_cells(config, given, err) < 0)
-        return -EINVAL;
-    return validate_framing(settings, params_has(given, "view"), size, err);
-}
-
-/* A position belongs to a pattern, so it goes when the pattern does. */
-static int life_complete_changes(json_t *changes)
-{
-    bool removes_pattern = json_is_null(json_object_get(changes, "pattern"));
-    if (!removes_pattern || json_object_get(changes, "at"))
-        return 0;
-    return json_object_set_new(changes, "at", json_null()) < 0 ? -ENOMEM : 0;
-}
 
 static size_t life_scene_memory_bytes(const void *values, struct size size)
 {
@@ -223,30 +97,6 @@ static void start_reseeder(struct life_state *state)
                    state->settings->speed);
 }
 
-/* Whether random cells can turn on and off more than three times a second. A trail smooths that
- * over, unless it is short, or the rule itself takes cells through cycles. */
-static bool cells_flash(const struct life_settings *settings)
-{
-    struct life_rule rule = settings->config.rule.counts;
-    return settings->speed > SAFE_SPEED &&
-           (settings->trail < 1 || rule.dying_states || life_rule_has_b0(&rule));
-}
-
-/* Writes the entries of the colormap, as gpu/backend.h lays them out for a view with a glow. */
-static void choose_colours(const struct life_settings *settings, uint32_t entries[COLORMAP_SIZE])
-{
-    struct figure_colours colours = figure_colours_of(&settings->palette, settings->background);
-    for (int i = 0; i < COLORMAP_SIZE; i++) {
-        double place = i / (COLORMAP_SIZE - 1.0);
-        if (settings->glow == 0)
-            entries[i] = figure_colour_over_background(&colours, place);
-        else if (i < GLOW_HAZE_ENTRIES)
-            entries[i] = figure_haze_colour(&colours, (double)i / GLOW_HAZE_ENTRIES);
-        else
-            entries[i] = figure_colour(&colours, place);
-    }
-}
-
 static int create_interaction(struct life_state *state, const struct scene_env *env,
                               const uint32_t colours[COLORMAP_SIZE], struct error *err)
 {
@@ -263,10 +113,7 @@ static int create_interaction(struct life_state *state, const struct scene_env *
         return FAIL_MEMORY(err);
     interaction->limits = (struct board_camera_limits){ life_framing_camera(framing, board),
                                                         env->size, board, framing->torus };
-    interaction->cells_flash = cells_flash(settings);
-    dimmed_palette_init(&interaction->palette, colours);
-    interaction->large_cells_flash =
-        settings->speed > SAFE_SPEED && dimmed_palette_is_steep(&interaction->palette);
+    life_prepare_dimming(settings, colours, interaction);
     return 0;
 }
 
@@ -280,7 +127,7 @@ static int life_scene_create(void *context, const void *values, const struct sce
     /* Starting half-way keeps rounding from shifting a generation by a frame. */
     state->owed_generations = 0.5;
     uint32_t colours[COLORMAP_SIZE];
-    choose_colours(settings, colours);
+    life_choose_colours(settings, colours);
     int r = env->touch ? create_interaction(state, env, colours, err) : 0;
     if (r < 0)
         return r;
@@ -407,35 +254,6 @@ static void life_skip(void *context, struct queue *queue)
     life_frame(context, &(struct frame){ .queue = queue });
 }
 
-static int life_describe_start(const void *values, json_t *starts)
-{
-    const struct life_settings *settings = values;
-    return json_array_append_new(starts, board_describe_start(&settings->config)) < 0 ? -ENOMEM : 0;
-}
-
-static bool copy_if_changed(const json_t *now, const json_t *then, const char *key, json_t *changes)
-{
-    json_t *value = json_object_get(now, key), *earlier = json_object_get(then, key);
-    return value == earlier || json_equal(value, earlier) ||
-           json_object_set(changes, key, value ? value : json_null()) == 0;
-}
-
-static bool life_resume_keys(const struct stream_config *running,
-                             const struct stream_config *configured, json_t *changes)
-{
-    bool copied = copy_if_changed(running->given, configured->given, "cell", changes);
-    for (const struct param *param = board_params; copied && param->name; param++)
-        copied = copy_if_changed(running->given, configured->given, param->name, changes);
-    struct size board = ((const struct life_settings *)running->settings)->config.board;
-    if (!copied || size_equal(stream_config_size(running), stream_config_size(configured)) ||
-        (json_object_size(changes) == 0 &&
-         size_equal(board, ((const struct life_settings *)configured->settings)->config.board)))
-        return copied;
-    /* The frame's size is not resumed, and the board's may have followed from it. */
-    return json_object_set_new(changes, "board",
-                               json_sprintf("%dx%d", board.width, board.height)) == 0;
-}
-
 static int life_save_state(const void *context, struct queue *queue, json_t *parts, FILE *file)
 {
     return board_save(queue, ((const struct life_state *)context)->life, parts, file);
@@ -454,7 +272,7 @@ const struct scene life_scene = {
     .name = "life",
     .settings_bytes = sizeof(struct life_settings),
     .state_bytes = sizeof(struct life_state),
-    .params = params,
+    .params = life_params,
     .shared_params = board_params,
     .validate = life_validate,
     .complete_changes = life_complete_changes,
@@ -471,28 +289,6 @@ const struct scene life_scene = {
     .save_state = life_save_state,
     .load_state = life_load_state,
 };
-
-int life_scene_reset_keys(const struct pattern *pattern, json_t *changes)
-{
-    struct rule rule;
-    struct error unsupported;
-    bool names_rule = *pattern->rule;
-    bool names_board =
-        names_rule && rule_parse(pattern->rule, &rule, &unsupported) == 0 && rule.board.width;
-    const struct {
-        const char *key;
-        bool reset;
-    } keys[] = { { "at", !params_has(changes, "at") },
-                 { "view", true },
-                 { "region", true },
-                 { "rule", names_rule },
-                 { "board", names_board },
-                 { "edges", names_board } };
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (keys[i].reset && json_object_set_new(changes, keys[i].key, json_null()) < 0)
-            return -ENOMEM;
-    return 0;
-}
 
 struct life *life_scene_board(const void *context, const struct board_config **config)
 {

@@ -125,7 +125,7 @@ def test_describe_gives_types_defaults_and_limits(daemon):
     keys = by_name(scene["keys"])
     assert keys["fps"].items() >= {"type": "number", "default": 60}.items()
     assert keys["fps"]["range"] == {"min": 0.01, "max": 1000}
-    assert keys["edges"]["choices"] == ["torus", "dead"]
+    assert keys["edges"]["choices"] == ["torus", "dead", "unbounded"]
     assert keys["pattern"].items() >= {"default": None, "file": "always"}.items()
     assert "ember" in keys["palette"]["choices"]
     assert keys["scene"]["choices"] == list(by_name(daemon.json("describe")["scenes"]))

@@ -1,0 +1,168 @@
+#include "daemon/scenes/life/keys.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "daemon/life/board_state.h"
+#include "daemon/stream/stream_config.h"
+
+enum {
+    STREAM_BOARD_SIDE_MAX = 32768,
+    CELL_PIXELS_MAX = 1024,
+    USUAL_ROWS = 135, /* of cells in a frame, where nothing else decides */
+};
+
+const struct param life_params[] = {
+    { PARAM(struct life_settings, cell, real), NULL, "a cell's side in pixels", 0.001,
+      CELL_PIXELS_MAX, .default_help = "135 rows to the frame, or as fits the board" },
+    { PARAM(struct life_settings, zoom, real), "1", "how many times larger the cells are shown",
+      0.001, 1e6 },
+    { PARAM(struct life_settings, view, position), NULL, "the cell in the middle of the frame", 0,
+      STREAM_BOARD_SIDE_MAX, .default_help = "the middle of the board" },
+    { PARAM(struct life_settings, speed, real), "12", "generations a second", 0, 1e7 },
+    { PARAM(struct life_settings, reseed, switch), NULL,
+      "whether random cells are added where the board has gone quiet",
+      .default_help = "true unless there is a pattern" },
+    { PARAM(struct life_settings, palette, palette), "aurora", "the colours" },
+    { PARAM(struct life_settings, trail, real), "1.5", "seconds that a dead cell glows", 0, 60 },
+    { PARAM(struct life_settings, glow, real), NULL,
+      "how strongly busy places glow; 0 draws square cells", 0, 1,
+      .default_help = "1, or 0 if the palette is gray or there is no trail" },
+    { PARAM(struct life_settings, background, colour), NULL, "the colour behind the cells",
+      .default_help = "the palette's first" },
+    PALETTE_PLACEMENT_PARAMS(struct life_settings),
+    { 0 },
+};
+
+/* Rounds a cell of a pixel or more down to whole pixels, which keeps it crisp. */
+static double crisp(double cell)
+{
+    return cell < 1 ? MAX(cell, 1.0 / STREAM_BOARD_SIDE_MAX) : floor(cell);
+}
+
+/* The largest cell, in pixels, with which so many cells fit in a frame. */
+static double fitting_cell(struct size cells, struct size frame)
+{
+    return crisp(MIN((double)frame.width / MAX(cells.width, 1),
+                     (double)frame.height / MAX(cells.height, 1)));
+}
+
+static int filling_side(int pixels, double cell)
+{
+    return (int)MIN(ceil(pixels / cell - 1e-6), STREAM_BOARD_SIDE_MAX);
+}
+
+static int validate_board(struct life_settings *settings, struct size size, struct error *err)
+{
+    struct board_config *config = &settings->config;
+    if (MAX(config->board.width, config->board.height) > STREAM_BOARD_SIDE_MAX)
+        return REFUSE(err, "board", "a stream's board has at most %d cells a side",
+                      STREAM_BOARD_SIDE_MAX);
+    if (settings->cell > 1 && settings->cell != floor(settings->cell))
+        return REFUSE(err, "cell", "%g is neither a whole number of pixels nor a fraction of one",
+                      settings->cell);
+
+    if (config->board.width && settings->cell == 0)
+        settings->cell = fitting_cell(config->board, size);
+    if (settings->cell == 0) {
+        double fitting = fitting_cell(config->pattern.size, size);
+        int usual = MAX(MIN(size.width, size.height) / USUAL_ROWS, 2);
+        settings->cell = fitting < 1 ? 1 / ceil(1 / fitting) : MIN(fitting, usual);
+    }
+    if (!config->board.width)
+        config->board = (struct size){ filling_side(size.width, settings->cell),
+                                       filling_side(size.height, settings->cell) };
+    return 0;
+}
+
+static int validate_framing(struct life_settings *settings, bool view_given, struct size size,
+                            struct error *err)
+{
+    struct size board = settings->config.board;
+    struct position view = settings->view;
+    if (view.x >= board.width || view.y >= board.height)
+        return REFUSE(err, "view", "cell %d,%d is not on the board, which is %dx%d", view.x, view.y,
+                      board.width, board.height);
+    struct life_framing *framing = &settings->framing;
+    framing->width = size.width;
+    framing->height = size.height;
+    framing->cell_pixels = MIN(crisp(settings->cell * settings->zoom), CELL_PIXELS_MAX);
+    framing->centre_x = view_given ? view.x + 0.5 : board.width / 2.0;
+    framing->centre_y = view_given ? view.y + 0.5 : board.height / 2.0;
+    framing->torus = settings->config.edges == EDGES_TORUS;
+    return 0;
+}
+
+int life_validate(void *values, const json_t *given, struct size size, struct error *err)
+{
+    struct life_settings *settings = values;
+    struct board_config *config = &settings->config;
+    if (!params_has(given, "reseed"))
+        settings->reseed = !config->pattern.loaded;
+    if (!params_has(given, "glow"))
+        settings->glow = settings->trail > 0 && strcmp(settings->palette.name, "gray") != 0;
+    if (board_validate_rule(config, given, err) < 0 || validate_board(settings, size, err) < 0 ||
+        board_validate_cells(config, given, err) < 0)
+        return -EINVAL;
+    return validate_framing(settings, params_has(given, "view"), size, err);
+}
+
+/* A position belongs to a pattern, so it goes when the pattern does. */
+int life_complete_changes(json_t *changes)
+{
+    bool removes_pattern = json_is_null(json_object_get(changes, "pattern"));
+    if (!removes_pattern || json_object_get(changes, "at"))
+        return 0;
+    return json_object_set_new(changes, "at", json_null()) < 0 ? -ENOMEM : 0;
+}
+
+int life_describe_start(const void *values, json_t *starts)
+{
+    const struct life_settings *settings = values;
+    return json_array_append_new(starts, board_describe_start(&settings->config)) < 0 ? -ENOMEM : 0;
+}
+
+static bool copy_if_changed(const json_t *now, const json_t *then, const char *key, json_t *changes)
+{
+    json_t *value = json_object_get(now, key), *earlier = json_object_get(then, key);
+    return value == earlier || json_equal(value, earlier) ||
+           json_object_set(changes, key, value ? value : json_null()) == 0;
+}
+
+bool life_resume_keys(const struct stream_config *running, const struct stream_config *configured,
+                      json_t *changes)
+{
+    bool copied = copy_if_changed(running->given, configured->given, "cell", changes);
+    for (const struct param *param = board_params; copied && param->name; param++)
+        copied = copy_if_changed(running->given, configured->given, param->name, changes);
+    struct size board = ((const struct life_settings *)running->settings)->config.board;
+    if (!copied || size_equal(stream_config_size(running), stream_config_size(configured)) ||
+        (json_object_size(changes) == 0 &&
+         size_equal(board, ((const struct life_settings *)configured->settings)->config.board)))
+        return copied;
+    /* The frame's size is not resumed, and the board's may have followed from it. */
+    return json_object_set_new(changes, "board",
+                               json_sprintf("%dx%d", board.width, board.height)) == 0;
+}
+
+int life_scene_reset_keys(const struct pattern *pattern, json_t *changes)
+{
+    struct rule rule;
+    struct error unsupported;
+    bool names_rule = *pattern->rule;
+    bool names_board =
+        names_rule && rule_parse(pattern->rule, &rule, &unsupported) == 0 && rule.board.width;
+    const struct {
+        const char *key;
+        bool reset;
+    } keys[] = { { "at", !params_has(changes, "at") },
+                 { "view", true },
+                 { "region", true },
+                 { "rule", names_rule },
+                 { "board", names_board },
+                 { "edges", names_board } };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i].reset && json_object_set_new(changes, keys[i].key, json_null()) < 0)
+            return -ENOMEM;
+    return 0;
+}
