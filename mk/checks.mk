@@ -103,8 +103,8 @@ FUZZ_SECONDS ?= 600
 $(TESTS)/fuzz/%: $(OBJ)/tests/fuzz/%.c.o $(BUILD)/lib/libshimmer.a $(DAEMON)
 	$(call link,-fsanitize=fuzzer $(DAEMON_LIBS) $(FUZZ_LIBS))
 $(TESTS)/fuzz/doctor: $(call objects,clients/ctl/doctor/string_value.c)
-$(TESTS)/fuzz/touch_socket: $(call objects,$(addprefix clients/web/,origin.c touch_message.c \
-	websocket.c))
+$(TESTS)/fuzz/touch_socket: $(call objects,clients/http/origin.c clients/web/touch_message.c \
+	clients/web/websocket.c)
 $(TESTS)/fuzz/touch_socket: FUZZ_LIBS = $(COMMON) $(call libs_of,nettle)
 
 # A target starts from the samples in tests/data, and leaves what it finds in the build folder.

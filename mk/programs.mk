@@ -57,8 +57,8 @@ $(BIN)/shimmer-view: $(call objects,clients/view/*.c) $(CLIENT)
 $(BIN)/shimmer-kms: $(KMS) $(KMS_INPUT) $(CLIENT)
 	$(call link,$(call libs_of,$(DRM_PACKAGES) $(if $(WITH_LIBINPUT),libinput) libconfig jansson) \
 		$(YUV_LIBS))
-$(BIN)/shimmer-web: $(call objects,clients/web/*.c) $(CLIENT)
-	$(call link,$(call libs_of,$(WEB_PACKAGES) jansson))
+$(BIN)/shimmer-web: $(call objects,clients/web/*.c clients/http/*.c) $(CLIENT)
+	$(call link,$(call libs_of,$(WEB_PACKAGES) jansson) $(YUV_LIBS))
 
 $(OBJ)/daemon/control/service.c.o: include/io.shimmer.Daemon.varlink
 $(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c common/*/*.c clients/ctl/*.c \

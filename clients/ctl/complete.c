@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
 #include "clients/ctl/keys.h"
+#include "clients/shared/fields.h"
 #include "common/names.h"
 #include "common/text.h"
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
 #include "clients/ctl/print.h"
+#include "clients/shared/fields.h"
 #include "common/text.h"
 
 enum { NAME_WIDTH = 11, TYPE_WIDTH = 9, DEFAULT_WIDTH = 11, MEANING_SIZE = 1024 };

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "clients/ctl/grid.h"
+#include "clients/shared/grid.h"
 
 /* Pixels as RGB, or cells as one grey pixel each. */
 bool write_png(FILE *file, const struct grid *grid, json_t *reply);

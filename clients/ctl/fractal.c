@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
 #include "clients/ctl/preview.h"
+#include "clients/shared/fields.h"
 #include "common/cli.h"
 
 static bool has(const struct request *request, const char *field)

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
 #include "clients/ctl/progress.h"
+#include "clients/shared/fields.h"
 
 static int print_jobs(UNUSED const struct request *request, const struct reply *reply,
                       UNUSED struct error *err)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "clients/ctl/fields.h"
+#include "clients/shared/fields.h"
 
 int keys_fetch(const struct peer *daemon, const char *scene, json_t **keys, struct error *err)
 {

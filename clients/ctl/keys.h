@@ -1,7 +1,7 @@
 /* The keys of streams. Each scene defines its own in the daemon, so they are asked for. */
 #pragma once
 
-#include "clients/ctl/varlink.h"
+#include "clients/shared/varlink.h"
 #include "common/params/type_info.h"
 
 /* Calls Describe, and gives an object that maps each key's name to its description. `scene` may be

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "clients/ctl/fields.h"
 #include "clients/ctl/formats.h"
 #include "clients/ctl/print.h"
+#include "clients/shared/fields.h"
 #include "common/number.h"
 
 enum { ZOOM_DIGITS = 30 }; /* so many that dividing again gives the same double */

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
+#include "clients/shared/fields.h"
 
 static int prepare_run(struct request *request, UNUSED struct error *err)
 {

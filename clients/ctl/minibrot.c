@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
+#include "clients/shared/fields.h"
 #include "common/cli.h"
 
 enum { DRAWN_EXPONENT_MIN = -10000 };

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/types.h>
 
-#include "clients/ctl/grid.h"
+#include "clients/shared/grid.h"
 
 enum format {
     FORMAT_NONE = 0,

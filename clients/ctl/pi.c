@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
+#include "clients/shared/fields.h"
 #include "common/cli.h"
 #include "common/clock.h"
 

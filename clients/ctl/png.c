@@ -8,9 +8,9 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "clients/ctl/fields.h"
 #include "clients/ctl/formats.h"
 #include "clients/ctl/png_rows.h"
+#include "clients/shared/fields.h"
 #include "common/file_param.h"
 #include "common/thread_pool.h"
 

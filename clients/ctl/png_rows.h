@@ -1,7 +1,7 @@
 /* Turns the rows of a grid into the scanlines of a PNG, which are ready to be compressed. */
 #pragma once
 
-#include "clients/ctl/grid.h"
+#include "clients/shared/grid.h"
 
 /* The size of one scanline, with the byte that names its filter. */
 size_t png_line_bytes(const struct grid *grid);

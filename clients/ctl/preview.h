@@ -1,7 +1,7 @@
 /* A picture in the terminal, for a command with nowhere else to put one. */
 #pragma once
 
-#include "clients/ctl/grid.h"
+#include "clients/shared/grid.h"
 
 enum { PREVIEW_SIZE_TEXT = 24 };
 

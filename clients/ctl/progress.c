@@ -4,7 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "clients/ctl/fields.h"
+#include "clients/shared/fields.h"
 #include "common/clock.h"
 #include "common/text.h"
 

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
 #include "clients/ctl/print.h"
 #include "clients/ctl/progress.h"
 #include "clients/ctl/record_sink.h"
+#include "clients/shared/fields.h"
 #include "common/cli.h"
 #include "common/film_ring.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clients/ctl/output.h"
-#include "clients/ctl/varlink.h"
+#include "clients/shared/varlink.h"
 #include "common/params/params.h"
 
 struct request {

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "clients/ctl/fields.h"
 #include "clients/ctl/formats.h"
+#include "clients/shared/fields.h"
 #include "common/text.h"
 
 enum { LINE_LENGTH = 70 };

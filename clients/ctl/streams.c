@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
+#include "clients/shared/fields.h"
 #include "common/cli.h"
 
 static void print_streams(const json_t *streams)

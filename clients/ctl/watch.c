@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "clients/ctl/commands.h"
-#include "clients/ctl/fields.h"
 #include "clients/ctl/print.h"
+#include "clients/shared/fields.h"
 
 struct watcher {
     bool json;

@@ -106,7 +106,7 @@ struct MHD_Response *mjpeg_create(struct server *server, const char *stream, con
     struct watcher *watcher = malloc(sizeof *watcher);
     if (!watcher)
         return NULL;
-    *watcher = (struct watcher){ .server = server, .cache = jpeg_cache_acquire(server, stream) };
+    *watcher = (struct watcher){ .server = server, .cache = jpeg_cache_acquire(server, stream, 0) };
     if (after) {
         watcher->end_ns = monotonic_ns() + SEGMENT_NS;
         snprintf(watcher->etag, sizeof watcher->etag, "%s", after);

@@ -3,7 +3,7 @@
 
 #include <microhttpd.h>
 
-#include "clients/web/jpeg_cache.h"
+#include "clients/http/jpeg_cache.h"
 
 #define MJPEG_TYPE "multipart/x-mixed-replace; boundary=frame"
 

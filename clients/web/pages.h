@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "clients/web/health.h"
+#include "clients/http/health.h"
 
 void pages_print_overview(FILE *file);
 

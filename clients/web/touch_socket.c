@@ -4,8 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "clients/http/answer.h"
+#include "clients/http/origin.h"
 #include "clients/shared/touch_sender.h"
-#include "clients/web/origin.h"
 #include "clients/web/touch_message.h"
 #include "clients/web/websocket.h"
 #include "common/clock.h"
@@ -97,71 +98,67 @@ static void serve(void *argument, UNUSED struct MHD_Connection *connection, UNUS
 }
 
 /* Gives the first slot that `from` holds to `to`. NULL stands for nobody. */
-static struct touch_slot *pass_slot(struct server *server, struct MHD_Connection *from,
+static struct touch_slot *pass_slot(struct web *web, struct MHD_Connection *from,
                                     struct MHD_Connection *to)
 {
     for (int i = 0; i < TOUCH_SOCKETS_MAX; i++) {
         struct MHD_Connection *holder = from;
-        if (atomic_compare_exchange_strong(&server->touch_slots[i].holder, &holder, to))
-            return &server->touch_slots[i];
+        if (atomic_compare_exchange_strong(&web->touch_slots[i].holder, &holder, to))
+            return &web->touch_slots[i];
     }
     return NULL;
 }
 
-void touch_socket_release(void *server, struct MHD_Connection *connection, UNUSED void **state,
+void touch_socket_release(void *web, struct MHD_Connection *connection, UNUSED void **state,
                           UNUSED enum MHD_RequestTerminationCode reason)
 {
-    pass_slot(server, connection, NULL);
+    pass_slot(web, connection, NULL);
 }
 
-static const char *header(struct MHD_Connection *connection, const char *name)
-{
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
-}
-
-static unsigned check_request(const struct server *server, struct MHD_Connection *connection,
+static unsigned check_request(const struct web *web, struct MHD_Connection *connection,
                               struct error *err)
 {
     char hostname[HOST_NAME_MAX + 1] = "localhost";
     gethostname(hostname, sizeof hostname);
-    const char *upgrade = header(connection, "Upgrade"),
-               *version = header(connection, "Sec-WebSocket-Version");
-    if (!server->touch) {
+    const char *upgrade = request_header(connection, "Upgrade"),
+               *version = request_header(connection, "Sec-WebSocket-Version");
+    if (!web->touch) {
         error_set(err, "this server takes no touches; start shimmer-web with --touch");
         return MHD_HTTP_FORBIDDEN;
     }
-    if (!origin_is_own(header(connection, "Origin"), header(connection, "Host"), hostname,
-                       server->origin)) {
+    const struct site site = { "http://", hostname, web->server.origin };
+    if (!origin_is_own(&site, request_header(connection, "Origin"),
+                       request_header(connection, "Host"))) {
         error_set(err, "a page from that origin may not touch; if it is this server's own, behind "
                        "a proxy or another name, give it to shimmer-web with --origin");
         return MHD_HTTP_FORBIDDEN;
     }
     if (!upgrade || strcasecmp(upgrade, "websocket") != 0 || !version ||
-        strcmp(version, "13") != 0 || !header(connection, "Sec-WebSocket-Key")) {
+        strcmp(version, "13") != 0 || !request_header(connection, "Sec-WebSocket-Key")) {
         error_set(err, "this address takes only a WebSocket, of version 13");
         return MHD_HTTP_BAD_REQUEST;
     }
     return MHD_HTTP_SWITCHING_PROTOCOLS;
 }
 
-unsigned touch_socket_accept(struct server *server, struct MHD_Connection *connection,
-                             const char *stream, struct MHD_Response **response, struct error *err)
+unsigned touch_socket_accept(struct web *web, struct MHD_Connection *connection, const char *stream,
+                             struct MHD_Response **response, struct error *err)
 {
-    unsigned status = check_request(server, connection, err);
+    unsigned status = check_request(web, connection, err);
     /* A page cannot read why its WebSocket was refused, so the log has to say. */
-    if (status == MHD_HTTP_FORBIDDEN && !atomic_exchange(&server->refusal_reported, true))
+    if (status == MHD_HTTP_FORBIDDEN && !atomic_exchange(&web->refusal_reported, true))
         cli_say("%s", err->text);
     if (status != MHD_HTTP_SWITCHING_PROTOCOLS)
         return status;
-    struct touch_slot *slot = pass_slot(server, NULL, connection);
+    struct touch_slot *slot = pass_slot(web, NULL, connection);
     if (!slot) {
         error_set(err, "%d pages are touching already; try again later", TOUCH_SOCKETS_MAX);
         return MHD_HTTP_SERVICE_UNAVAILABLE;
     }
-    slot->server = server;
+    slot->server = &web->server;
     snprintf(slot->stream, sizeof slot->stream, "%s", stream);
     char accept[WEBSOCKET_ACCEPT_SIZE];
-    websocket_accept(header(connection, "Sec-WebSocket-Key"), accept);
+    websocket_accept(request_header(connection, "Sec-WebSocket-Key"), accept);
     *response = MHD_create_response_for_upgrade(serve, slot);
     if (*response) {
         MHD_add_response_header(*response, MHD_HTTP_HEADER_UPGRADE, "websocket");

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "clients/web/origin.h"
+#include "clients/http/origin.h"
 #include "clients/web/touch_message.h"
 #include "clients/web/websocket.h"
 #include "tests/fuzz/fuzz.h"
@@ -36,10 +36,12 @@ static void check_origin(const char *host)
 {
     char origin[256];
     snprintf(origin, sizeof origin, "http://%s", host);
-    if (origin_is_own(origin, host, "kiosk", NULL))
+    const struct site site = { "http://", "kiosk", NULL };
+    REQUIRE(host_is_own(&site, host) || !origin_is_own(&site, origin, host));
+    if (host_is_own(&site, host))
         REQUIRE(*host == '[' || strspn(host, "0123456789.") == strcspn(host, ":") ||
                 strncasecmp(host, "kiosk", 5) == 0 || strncasecmp(host, "localhost", 9) == 0);
-    REQUIRE(!origin_is_own("http://other.example", host, "kiosk", NULL));
+    REQUIRE(!origin_is_own(&site, "http://other.example", host));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

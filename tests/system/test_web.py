@@ -38,6 +38,17 @@ def test_a_snapshot_is_the_newest_frame_and_is_encoded_once(daemon, web):
     assert web.metric("web_frames_encoded_total") == 2
 
 
+@pytest.mark.parametrize("frame", [(1280, 720), (300, 1200), (160, 90)])
+def test_a_snapshot_can_be_shrunk(daemon, web, frame):
+    daemon.json("set", "gallery", "fps=5", f"width={frame[0]}", f"height={frame[1]}")
+    whole = Image.fromarray(snapshot(daemon, "gallery")[0][..., :3].copy())
+    for size, side in ("small", 480), ("medium", 960), ("other", max(frame)):
+        expected = whole.copy()
+        expected.thumbnail((side, side))
+        path, pixels = f"/snapshot/gallery.jpg?size={size}", np.asarray(expected)
+        eventually(lambda path=path, pixels=pixels: shows(web.get(path)[1], pixels))
+
+
 def test_a_snapshot_is_sent_again_only_if_it_has_changed(daemon, web):
     """One connection carries every request, so a stray body after a 304 would be noticed."""
     connection = web.connect()

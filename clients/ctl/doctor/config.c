@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "clients/ctl/doctor/machine.h"
-#include "clients/ctl/fields.h"
 #include "clients/ctl/print.h"
+#include "clients/shared/fields.h"
 #include "common/number.h"
 #include "common/params/syntax.h"
 #include "common/picture.h"

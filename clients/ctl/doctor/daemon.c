@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "clients/ctl/doctor/machine.h"
-#include "clients/ctl/fields.h"
+#include "clients/shared/fields.h"
 #include "common/clock.h"
 #include "shimmer.h"
 

@@ -7,8 +7,8 @@
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/doctor/machine.h"
-#include "clients/ctl/fields.h"
 #include "clients/ctl/print.h"
+#include "clients/shared/fields.h"
 #include "common/cli.h"
 
 /* shimmerctl and shimmerd are built and packaged together. */

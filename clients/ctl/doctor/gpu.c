@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "clients/ctl/doctor/machine.h"
-#include "clients/ctl/fields.h"
+#include "clients/shared/fields.h"
 #include "common/text.h"
 
 #define REBUILD "make deb && sudo apt install --reinstall ./build/deb/*.deb"

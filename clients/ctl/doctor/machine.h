@@ -4,7 +4,7 @@
 #include "clients/ctl/doctor/files.h"
 #include "clients/ctl/doctor/program.h"
 #include "clients/ctl/doctor/report.h"
-#include "clients/ctl/varlink.h"
+#include "clients/shared/varlink.h"
 
 struct unit {
     char name[80];

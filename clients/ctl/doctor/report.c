@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "clients/ctl/doctor/string_value.h"
-#include "clients/ctl/fields.h"
 #include "clients/ctl/print.h"
+#include "clients/shared/fields.h"
 #include "common/text.h"
 
 void report_add(struct report *report, enum level level, const char *cure, const char *format, ...)

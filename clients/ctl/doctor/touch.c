@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "clients/ctl/doctor/machine.h"
-#include "clients/ctl/fields.h"
+#include "clients/shared/fields.h"
 
 static void check_streams(const struct machine *machine, struct report *report)
 {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "clients/web/server.h"
+#include "clients/http/server.h"
 #include "common/error.h"
 #include "shimmer.h"
 

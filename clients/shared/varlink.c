@@ -1,10 +1,10 @@
-#include "clients/ctl/varlink.h"
+#include "clients/shared/varlink.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "clients/ctl/fields.h"
+#include "clients/shared/fields.h"
 #include "common/access.h"
 #include "common/bytes.h"
 #include "common/socket.h"
@@ -131,7 +131,7 @@ static int receive(struct connection *connection, json_t **message, struct error
 static int take_error(const char *name, const json_t *fields, struct error *err)
 {
     if (!*text_field(fields, "message"))
-        return FAIL(err, -EPROTO, "the daemon answered %s; use a shimmerctl of its version", name);
+        return FAIL(err, -EPROTO, "the daemon answered %s; use a client of its version", name);
     error_set(err, "%s", text_field(fields, "message"));
     snprintf(err->key, sizeof err->key, "%s", text_field(fields, "field"));
     return strcmp(name, INTERFACE ".BadRequest") == 0 ? -EBADR : -EREMOTEIO;

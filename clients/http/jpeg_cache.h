@@ -5,7 +5,7 @@
  * and a slow client skips to the newest frame. */
 #pragma once
 
-#include "clients/web/server.h"
+#include "clients/http/server.h"
 #include "common/error.h"
 
 enum { ETAG_SIZE = 48 };
@@ -24,8 +24,9 @@ void jpeg_release(struct jpeg *jpeg);
 
 struct jpeg_cache;
 
-/* Finds or creates a stream's cache, which the caller must release. NULL if memory runs out. */
-struct jpeg_cache *jpeg_cache_acquire(struct server *server, const char *stream);
+/* Finds or creates a stream's cache, which the caller must release. NULL if memory runs out.
+ * Unless `side_limit` is 0, a frame with a longer side is shrunk to that many pixels. */
+struct jpeg_cache *jpeg_cache_acquire(struct server *server, const char *stream, int side_limit);
 void jpeg_cache_release(struct jpeg_cache *cache);
 
 /* Blocks until there is a JPEG other than number `serial`, or until `timeout_ns` has passed.

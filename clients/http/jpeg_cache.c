@@ -1,4 +1,4 @@
-#include "clients/web/jpeg_cache.h"
+#include "clients/http/jpeg_cache.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -6,6 +6,7 @@
 #include <string.h>
 #include <turbojpeg.h>
 
+#include "clients/shared/blitter.h"
 #include "clients/shared/frame_source.h"
 #include "common/clock.h"
 
@@ -17,7 +18,7 @@ struct jpeg_cache {
     struct server *server;
     LIST_ENTRY(jpeg_cache) link;
     char name[SHIMMER_NAME_MAX + 1];
-    int users;
+    int side_limit, users;
     int64_t released_ns;
 
     pthread_mutex_t lock; /* guards the next three fields */
@@ -30,6 +31,9 @@ struct jpeg_cache {
     struct frame_source source;
     tjhandle encoder;
     int64_t due_ns;
+    struct blitter *shrinker; /* from frames of `frame_size` to `shrunk`, or NULL */
+    struct size frame_size;
+    struct picture shrunk;
 };
 
 void jpeg_release(struct jpeg *jpeg)
@@ -46,16 +50,19 @@ static void cache_destroy(struct jpeg_cache *cache)
     frame_source_finish(&cache->source);
     if (cache->encoder)
         tjDestroy(cache->encoder);
+    blitter_destroy(cache->shrinker);
+    free(cache->shrunk.pixels);
     free(cache);
 }
 
-static struct jpeg_cache *cache_create(struct server *server, const char *stream)
+static struct jpeg_cache *cache_create(struct server *server, const char *stream, int side_limit)
 {
     struct jpeg_cache *cache = malloc(sizeof *cache);
     if (!cache)
         return NULL;
     *cache = (struct jpeg_cache){
         .server = server,
+        .side_limit = side_limit,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .polled = PTHREAD_COND_INITIALIZER,
         .source = { .in_place = true, .started = true },
@@ -72,14 +79,14 @@ static struct jpeg_cache *cache_create(struct server *server, const char *stream
     return cache;
 }
 
-struct jpeg_cache *jpeg_cache_acquire(struct server *server, const char *stream)
+struct jpeg_cache *jpeg_cache_acquire(struct server *server, const char *stream, int side_limit)
 {
     pthread_mutex_lock(&server->lock);
     struct jpeg_cache *cache = LIST_FIRST(&server->caches);
-    while (cache && strcmp(cache->name, stream) != 0)
+    while (cache && (strcmp(cache->name, stream) != 0 || cache->side_limit != side_limit))
         cache = LIST_NEXT(cache, link);
     if (!cache)
-        cache = cache_create(server, stream);
+        cache = cache_create(server, stream, side_limit);
     if (cache)
         cache->users++;
     pthread_mutex_unlock(&server->lock);
@@ -109,9 +116,38 @@ void jpeg_cache_evict_idle(struct server *server)
     pthread_mutex_unlock(&server->lock);
 }
 
-static struct jpeg *encode(struct jpeg_cache *cache, const struct shimmer_frame *frame)
+/* Points the frame at a smaller copy, if it is over the limit. Returns false if memory runs out. */
+static bool shrink(struct jpeg_cache *cache, struct shimmer_frame *frame)
 {
-    struct jpeg *jpeg = calloc(1, sizeof *jpeg);
+    const struct size size = { (int)frame->width, (int)frame->height };
+    if (!cache->side_limit || MAX(size.width, size.height) <= cache->side_limit)
+        return true;
+    if (!cache->shrinker || !size_equal(size, cache->frame_size)) {
+        const struct transform whole = { .scale = SCALE_STRETCH, .wall = { 1, 1, 0 } };
+        struct rectangle fit =
+            rectangle_fit(size.width, size.height, cache->side_limit, cache->side_limit);
+        const struct size small = { MAX(fit.width, 1), MAX(fit.height, 1) };
+        blitter_destroy(cache->shrinker);
+        free(cache->shrunk.pixels);
+        cache->frame_size = size;
+        cache->shrunk = picture_allocate(small.width, small.height);
+        cache->shrinker =
+            cache->shrunk.pixels ? blitter_create_with_threads(&whole, size, small, 1) : NULL;
+        if (!cache->shrinker)
+            return false;
+    }
+    size_t stride_bytes = picture_bytes(cache->shrunk.width, 1);
+    blitter_draw(cache->shrinker, frame, cache->shrunk.pixels, stride_bytes);
+    frame->pixels = (const void *)cache->shrunk.pixels;
+    frame->width = (uint32_t)cache->shrunk.width;
+    frame->height = (uint32_t)cache->shrunk.height;
+    frame->stride_bytes = (uint32_t)stride_bytes;
+    return true;
+}
+
+static struct jpeg *encode(struct jpeg_cache *cache, struct shimmer_frame *frame)
+{
+    struct jpeg *jpeg = shrink(cache, frame) ? calloc(1, sizeof *jpeg) : NULL;
     if (!jpeg)
         return NULL;
     unsigned long bytes = 0;

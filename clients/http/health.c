@@ -1,4 +1,4 @@
-#include "clients/web/health.h"
+#include "clients/http/health.h"
 
 #include <inttypes.h>
 #include <jansson.h>

@@ -1,4 +1,4 @@
-#include "clients/web/stream_counter.h"
+#include "clients/http/stream_counter.h"
 
 #include "common/base.h"
 

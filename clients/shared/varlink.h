@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-#include "clients/ctl/grid.h"
+#include "clients/shared/grid.h"
 
 /* A job reports ten times a second, so only a daemon that is stuck is silent for this long. */
 enum { DEFAULT_TIMEOUT_SECONDS = 30 };

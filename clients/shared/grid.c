@@ -1,4 +1,4 @@
-#include "clients/ctl/grid.h"
+#include "clients/shared/grid.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -37,7 +37,7 @@ int grid_map(struct grid *grid, json_t *description, int fd, struct error *err)
         (size_t)status.st_size < bytes)
         return FAIL(err, -EPROTO,
                     "the result did not arrive whole; connect to the daemon's own "
-                    "socket, with a shimmerctl of its version");
+                    "socket, with a client of its version");
 
     const void *data = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, fd, 0);
     if (data == MAP_FAILED)
