@@ -69,9 +69,8 @@ static void put_header(FILE *file, const struct grid *grid, const json_t *reply)
     /* Under a B0 rule, Golly takes the cells of an odd generation to be inverted. */
     if (!has_b0(rule))
         fprintf(file, " Gen=%lld", generation);
-    bool torus = strcmp(text_field(reply, "edges"), "torus") == 0;
-    fprintf(file, "\n#C Generation %lld\nx = %d, y = %d, rule = %s:%c%d,%d\n", generation,
-            grid->width, grid->height, rule, torus ? 'T' : 'P', grid->width, grid->height);
+    fprintf(file, "\n#C Generation %lld\nx = %d, y = %d, rule = %s:%s\n", generation, grid->width,
+            grid->height, rule, text_field(reply, "topology"));
 }
 
 bool write_rle(FILE *file, const struct grid *grid, json_t *reply)

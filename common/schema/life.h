@@ -14,7 +14,8 @@ enum { BOARD_SIDE_MAX = 1 << 20 };
     { PARAM(owner, rule, rule), "B3/S23", "a rule as Golly writes it, or its name",              \
       .default_help = "the pattern's, else B3/S23" },                                            \
     { PARAM(owner, edges, choice), "torus", "what lies past the board's edges",                  \
-      CHOICES("torus", "dead", "unbounded"), .default_help = "the pattern's, else torus" },      \
+      CHOICES("torus", "dead", "unbounded", "klein", "cross", "sphere", "tube"),                 \
+      .default_help = "the pattern's, else torus" },                                             \
     { PARAM(owner, board, size), NULL, "the board's size in cells", 1, BOARD_SIDE_MAX,           \
       .default_help = "the pattern's, else a stream's frame or at least 1024x1024" },            \
     { PARAM(owner, at, placement), AT_DETAILS },                                                 \

@@ -45,8 +45,9 @@ static int life_validate(void *context, const struct job_env *env, size_t *memor
     if (r < 0)
         return r;
     if (!config->board.width)
-        config->board = (struct size){ usual_side(config->pattern.size.width),
-                                       usual_side(config->pattern.size.height) };
+        config->board.width = usual_side(config->pattern.size.width);
+    if (!config->board.height)
+        config->board.height = usual_side(config->pattern.size.height);
 
     if (work->output == OUTPUT_CELLS)
         *env->result = board_buffer(config);

@@ -36,6 +36,27 @@ static int check_states(const struct pattern *pattern, const struct rule *rule, 
                   pattern->top_state, text, states);
 }
 
+/* `own` is the suffix of the pattern's rule. */
+static void apply_suffix(struct board_config *config, const json_t *given,
+                         const struct topology *own)
+{
+    config->suffix = topology_is_bounded(&config->rule.suffix) ? config->rule.suffix : *own;
+    if (!params_has(given, "board"))
+        config->board = config->suffix.board;
+    if (!params_has(given, "edges"))
+        config->edges = (int)config->suffix.edges;
+
+    /* The position that a file gives applies only on a board of the size that the file gives. With
+     * none, Golly centres a pattern with another rounding, which matters where there are seams. */
+    struct pattern *pattern = &config->pattern;
+    bool own_board = topology_is_bounded(own) && size_equal(own->board, config->board);
+    if (!pattern->placed || !own->board.width)
+        pattern->place_x = -(pattern->size.width / 2);
+    if (!pattern->placed || !own->board.height)
+        pattern->place_y = -(pattern->size.height / 2);
+    pattern->placed = own_board && (pattern->placed || !topology_is_plain(own));
+}
+
 int board_validate_rule(struct board_config *config, const json_t *given, struct error *err)
 {
     bool overruled = params_has(given, "rule");
@@ -51,13 +72,7 @@ int board_validate_rule(struct board_config *config, const json_t *given, struct
         config->rule = own;
     config->history = own.history;
 
-    const struct rule *bounded = config->rule.board.width ? &config->rule : &own;
-    if (!params_has(given, "board"))
-        config->board = bounded->board;
-    if (!params_has(given, "edges"))
-        config->edges = (int)bounded->edges;
-    /* The position that a file gives applies only on a board of the size that the file gives. */
-    config->pattern.placed &= own.board.width && size_equal(own.board, config->board);
+    apply_suffix(config, given, &own.suffix);
     return check_states(&config->pattern, &own, err);
 }
 
@@ -92,8 +107,19 @@ static int place_pattern(struct board_config *config, bool at_given, struct erro
     return 0;
 }
 
+static int make_square(struct size *board, const json_t *given, struct error *err)
+{
+    if (board->width != board->height && params_has(given, "board"))
+        return REFUSE(err, "board", "a sphere needs a square board, and this one is %dx%d",
+                      board->width, board->height);
+    board->width = board->height = MAX(board->width, board->height);
+    return 0;
+}
+
 int board_validate_cells(struct board_config *config, const json_t *given, struct error *err)
 {
+    if (config->edges == EDGES_SPHERE && make_square(&config->board, given, err) < 0)
+        return -EINVAL;
     struct size board = config->board;
     struct rectangle *region = &config->region;
     if (!params_has(given, "region"))
@@ -120,9 +146,18 @@ bool board_starts_alike(const struct board_config *a, const struct board_config 
            memcmp(&a->region, &b->region, sizeof a->region) == 0;
 }
 
+struct topology board_topology(const struct board_config *config)
+{
+    return topology_of((enum edges)config->edges, config->board, &config->suffix);
+}
+
 bool board_apply_rule(const struct board_config *config, struct life *life)
 {
-    return life_set_rule(life, config->rule.counts, config->edges == EDGES_TORUS);
+    struct life_edges seams = board_topology(config).seams;
+    if (!life_set_rule(life, config->rule.counts, life_edges_are_torus(&seams)))
+        return false;
+    life_set_edges(life, &seams);
+    return true;
 }
 
 static void fill_soup_rows(struct queue *queue, const struct board_config *config,
@@ -250,10 +285,12 @@ int board_read(struct queue *queue, const struct board_config *config, struct li
 json_t *board_report(const struct board_config *config, const struct life *life,
                      uint64_t population)
 {
-    char rule[RULE_TEXT_SIZE];
+    struct topology topology = board_topology(config);
+    char rule[RULE_TEXT_SIZE], suffix[TOPOLOGY_TEXT_SIZE];
     rule_format(config->rule.counts, rule);
-    return json_pack("{sI sI si si ss si ss}", "generation", (json_int_t)life_generation(life),
+    topology_format(&topology, suffix);
+    return json_pack("{sI sI si si ss si ss ss}", "generation", (json_int_t)life_generation(life),
                      "population", (json_int_t)population, "width", config->board.width, "height",
                      config->board.height, "rule", rule, "states", rule_states(config->rule.counts),
-                     "edges", config->edges == EDGES_TORUS ? "torus" : "dead");
+                     "edges", edges_name(topology.edges), "topology", suffix);
 }

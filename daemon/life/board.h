@@ -7,8 +7,9 @@
 struct board_config {
     struct pattern pattern; /* with none, the board is a soup */
     struct rule rule;
-    bool history; /* the pattern's odd states are alive, and the others dead */
-    int edges;    /* enum edges */
+    bool history;           /* the pattern's odd states are alive, and the others dead */
+    int edges;              /* enum edges */
+    struct topology suffix; /* of the rule, or else of the pattern's rule */
     struct size board;
     struct position at;
     double density;
@@ -19,7 +20,7 @@ struct board_config {
 extern const struct param board_params[];
 
 /* Works out the rule and the edges, and the size if a rule gives one. A key that was given
- * overrides what the pattern says. The size stays 0 x 0 if nothing sets it. */
+ * overrides what the pattern says. A side stays 0 if nothing sets it. */
 int board_validate_rule(struct board_config *config, const json_t *given, struct error *err);
 
 /* Once the board has a size: places the pattern or the soup on it. */
@@ -27,6 +28,8 @@ int board_validate_cells(struct board_config *config, const json_t *given, struc
 
 /* Whether two configs put the same cells on the same board. */
 bool board_starts_alike(const struct board_config *a, const struct board_config *b);
+
+struct topology board_topology(const struct board_config *config);
 
 /* Returns false, having changed nothing, if memory runs out. */
 bool board_apply_rule(const struct board_config *config, struct life *life);

@@ -4,8 +4,10 @@
 
 json_t *board_describe_start(const struct board_config *config)
 {
-    char rule[RULE_TEXT_SIZE];
+    struct topology topology = board_topology(config);
+    char rule[RULE_TEXT_SIZE], suffix[TOPOLOGY_TEXT_SIZE];
     rule_format(config->rule.counts, rule);
+    topology_format(&topology, suffix);
     const struct rectangle *region = &config->region;
     json_t *start =
         config->pattern.loaded
@@ -18,7 +20,7 @@ json_t *board_describe_start(const struct board_config *config)
                   json_sprintf("%d,%d,%dx%d", region->x, region->y, region->width, region->height));
     json_t *board = json_pack(
         "{so ss ss}", "board", json_sprintf("%dx%d", config->board.width, config->board.height),
-        "rule", rule, "edges", config->edges == EDGES_TORUS ? "torus" : "dead");
+        "rule", rule, "edges", topology_is_plain(&topology) ? edges_name(topology.edges) : suffix);
     if (json_object_update(board, start) < 0) {
         json_decref(board);
         board = NULL;

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "common/number.h"
 #include "daemon/life/rule_names.h"
 
 #define HISTORY "history"
@@ -16,21 +15,6 @@ static bool parse_counts(char *bare, struct rule *rule)
         *ending = '\0';
     return rule_string_parse(rule_names_expand(bare), &rule->counts) &&
            !(rule->history && rule->counts.dying_states);
-}
-
-static bool parse_suffix(const char *text, struct rule *rule)
-{
-    int64_t width, height;
-    rule->edges = toupper((unsigned char)*text) == 'P' ? EDGES_DEAD : EDGES_TORUS;
-    if (!scan_mark(&text, "TtPp") || !scan_whole(&text, &width))
-        return false;
-    height = width;
-    if (scan_mark(&text, ",") && !scan_whole(&text, &height))
-        return false;
-    if (*text || MIN(width, height) < 1 || MAX(width, height) > BOARD_SIDE_MAX)
-        return false;
-    rule->board = (struct size){ (int)width, (int)height };
-    return true;
 }
 
 int rule_parse(const char *text, struct rule *rule, struct error *err)
@@ -48,12 +32,7 @@ int rule_parse(const char *text, struct rule *rule, struct error *err)
                     "the rule \"%.60s\" is not supported; give one such as B3/S23, B2-a/S12, "
                     "B2/S34H, 345/2/4 or a MAP string",
                     text);
-    if (*suffix && !parse_suffix(suffix + 1, rule))
-        return FAIL(err, -EINVAL,
-                    "the topology \"%.40s\" is not supported; use :TW,H for a torus or :PW,H for "
-                    "dead edges, with sides from 1 to %d",
-                    suffix, BOARD_SIDE_MAX);
-    return 0;
+    return *suffix ? topology_parse(suffix + 1, &rule->suffix, err) : 0;
 }
 
 void rule_format(struct life_rule counts, char text[RULE_TEXT_SIZE])
@@ -67,13 +46,17 @@ static int parse_rule(UNUSED const struct param *param, const char *text, void *
     return rule_parse(text, field, err);
 }
 
-/* A suffix such as ":T80,60" is left out, since the keys board and edges report what it said. */
+/* A suffix such as ":T80,60" is left out, since the keys board and edges report all that it said.
+ * They cannot say which sides are twisted or shifted. */
 static json_t *format_rule(UNUSED const struct param *param, const void *field)
 {
     const struct rule *rule = field;
-    char text[RULE_TEXT_SIZE];
+    char text[RULE_TEXT_SIZE], suffix[TOPOLOGY_TEXT_SIZE] = "";
     rule_format(rule->counts, text);
-    return json_sprintf("%s%s", text, rule->history ? "History" : "");
+    if (!topology_is_plain(&rule->suffix))
+        topology_format(&rule->suffix, suffix);
+    return json_sprintf("%s%s%s%s", text, rule->history ? "History" : "", *suffix ? ":" : "",
+                        suffix);
 }
 
 const struct param_type rule_type = {

@@ -4,16 +4,13 @@
 #include "common/params/types.h"
 #include "common/schema/life.h"
 #include "daemon/life/rule_string.h"
+#include "daemon/life/topology.h"
 #include "gpu/life/life.h"
-
-enum edges { EDGES_TORUS, EDGES_DEAD, EDGES_UNBOUNDED };
 
 struct rule {
     struct life_rule counts;
     bool history; /* as in LifeHistory, whose patterns mark cells: the odd states are alive */
-    /* From Golly's suffixes ":T80,60" and ":P80,60". With no suffix, the size is 0 x 0. */
-    struct size board;
-    enum edges edges;
+    struct topology suffix; /* as in ":T80,60" */
 };
 
 /* Room for a rule as rule_format() writes it, and as anyone else may. */

@@ -48,6 +48,7 @@
     X(stroke, GRID, GENERIC)         \
     X(life_step, CUSTOM, TUNED)      \
     X(life_map, GRID, GENERIC)       \
+    X(life_border, GRID, GENERIC)    \
     X(life_decay, GRID, TUNED)       \
     X(life_count, CUSTOM, TUNED)     \
     X(escape, CUSTOM, TUNED)         \

@@ -10,7 +10,7 @@ enum { SLICE_ROWS_MIN = 64 };
 static struct life_step_pass plan_pass(struct queue *queue, struct life *life, uint64_t left,
                                        double budget)
 {
-    bool multi_generation = life->engine->multi_generation;
+    bool multi_generation = life->engine->multi_generation && !life->has_seams;
     if (life->pending_rows == 0 || left < (uint64_t)life->pending_depth) {
         int deepest = multi_generation ? queue->ops->life_depth(queue, &life->grid) : 1;
         life->pending_rows = 0;
@@ -34,6 +34,8 @@ static struct life_step_pass plan_pass(struct queue *queue, struct life *life, u
 static void run_pass(struct queue *queue, struct life *life, const struct life_step_pass *pass)
 {
     life->engine->step(queue, life, pass);
+    if (life->has_seams)
+        life_step_border(queue, life, pass);
     life->pending_rows = (pass->top + pass->rows) % life->grid.height;
     if (life->pending_rows > 0)
         return;

@@ -107,7 +107,8 @@ bool life_set_rule(struct life *life, struct life_rule rule, bool torus)
         return false;
     life->rule = rule;
     life->engine = life_engine_for(rule);
-    life->pending_rows = 0;
+    struct life_seam seam = { torus ? LIFE_JOIN_STRAIGHT : LIFE_JOIN_NONE, 0 };
+    life_set_edges(life, &(struct life_edges){ seam, seam });
 
     struct life_grid *grid = &life->grid;
     grid->torus = torus;

@@ -1,6 +1,7 @@
 /* A Life board and its engines, as the files of this folder see them. */
 #pragma once
 
+#include "gpu/kernels/life_edges.h"
 #include "gpu/kernels/trail_zoom.h"
 #include "gpu/life/life.h"
 #include "gpu/ops.h"
@@ -9,6 +10,8 @@ struct life {
     struct queue *queue; /* that allocates and frees the planes */
     struct life_grid grid;
     struct life_rule rule;
+    struct life_edges edges;
+    bool has_seams; /* the edges are neither all dead nor those of a plain torus */
     const struct life_engine *engine;
     struct life_planes now, next;
     uint64_t generation;
@@ -29,6 +32,11 @@ struct life_engine {
 };
 
 const struct life_engine *life_engine_for(struct life_rule rule);
+
+/* After a step of one generation with dead edges, under a rule on 3 x 3 blocks: corrects the cells
+ * of its rows that have neighbours across a seam. */
+void life_step_border(struct queue *queue, const struct life *life,
+                      const struct life_step_pass *step);
 
 /* The layout of a view's last frame. */
 const struct trail_layout *life_view_layout(const struct life_view *view);

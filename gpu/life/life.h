@@ -26,6 +26,10 @@ size_t life_memory_bytes(int width, int height, struct life_rule rule);
  * Otherwise the call allocates nothing and uses no queue. */
 bool life_set_rule(struct life *life, struct life_rule rule, bool torus);
 
+/* Follows life_set_rule(), whose `torus` must be life_edges_are_torus() of these edges. */
+struct life_edges;
+void life_set_edges(struct life *life, const struct life_edges *edges);
+
 /* Exchanges the live cells and the generations of two boards of one size, in constant time. Each
  * board keeps its own rule and its own dying cells. */
 void life_swap_cells(struct life *a, struct life *b);

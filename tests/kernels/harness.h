@@ -14,7 +14,8 @@ struct check {
 };
 
 extern const struct check ripple_checks[], life_checks[], trail_checks[], escape_checks[],
-    lattice_checks[], picture_checks[], generic_checks[], water_checks[], film_checks[];
+    lattice_checks[], picture_checks[], generic_checks[], water_checks[], film_checks[],
+    life_edge_checks[];
 
 /* Fails the running check, which carries on. */
 #define EXPECT(condition, ...) ((condition) ? (void)0 : record_failure(__VA_ARGS__))

@@ -14,6 +14,7 @@ from rig import ROOT, eventually
 
 INTERFACE = (ROOT / "include/io.shimmer.Daemon.varlink").read_text()
 GLIDER = "x = 3, y = 3, rule = B36/S23:P40,30\nbo$2bo$3o!\n"
+EDGES = ["torus", "dead", "unbounded", "klein", "cross", "sphere", "tube"]
 FILE = re.compile(r"<file: (\d+) bytes, checksum [0-9a-f]{8}>")
 
 
@@ -125,7 +126,7 @@ def test_describe_gives_types_defaults_and_limits(daemon):
     keys = by_name(scene["keys"])
     assert keys["fps"].items() >= {"type": "number", "default": 60}.items()
     assert keys["fps"]["range"] == {"min": 0.01, "max": 1000}
-    assert keys["edges"]["choices"] == ["torus", "dead", "unbounded"]
+    assert keys["edges"]["choices"] == EDGES
     assert keys["pattern"].items() >= {"default": None, "file": "always"}.items()
     assert "ember" in keys["palette"]["choices"]
     assert keys["scene"]["choices"] == list(by_name(daemon.json("describe")["scenes"]))
@@ -352,7 +353,7 @@ def test_completion_without_a_daemon(idle):
         "fractal --c-": "--c-scale",
         "fractal --flip=": "false true",
         "fractal --palette g": "glacier gold gray",
-        "life run --edges=": "dead torus",
+        "life run --edges=": " ".join(sorted(EDGES)),
         "pi --si": "",
         "set life ": "",
     }.items():
@@ -365,7 +366,7 @@ def test_completion_asks_the_daemon(daemon):
         "pi --show=g": "gallery",
         "describe p": "pi playlist",
         "set life re": "region= reseed=",
-        "set life speed=2 edges=": "dead torus",
+        "set life speed=2 edges=": " ".join(sorted(EDGES)),
         "set life reseed=t": "true",
         "set life scene=fractal mo": "mode=",
         "--socket lost.sock get ": "",

@@ -95,12 +95,56 @@ static void a_rule_of_counts_needs_no_map_however_it_is_written(UNUSED void **st
     }
 }
 
+static void suffixes_come_back_as_golly_writes_them(UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        { "t30", "T30,30" },
+        { "T16-3,12", "T16-3,12" },
+        { "T16,12+15", "T16,12+3" },
+        { "T0,12", "T0,12" },
+        { "T12,0", "T12,0" },
+        { "P0,5", "P0,5" },
+        { "K16,12", "K16,12*" },
+        { "K16*+3,12", "K16*+1,12" },
+        { "K15*+1,12", "K15*,12" },
+        { "K5,6*-1", "K5,6*+1" },
+        { "C5", "C5,5" },
+        { "S14", "S14" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct topology topology;
+        struct error err;
+        char text[TOPOLOGY_TEXT_SIZE];
+        assert_int_equal(topology_parse(cases[i][0], &topology, &err), 0);
+        topology_format(&topology, text);
+        assert_string_equal(text, cases[i][1]);
+    }
+}
+
+static void impossible_suffixes_name_the_fault(UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        { "", "such as" },        { "X5,5", ":X5,5" },        { "T2000000", "1048576" },
+        { "T-5,5", "such as" },   { "K0,5", "side of 0" },    { "S5,6", "equal" },
+        { "K5*,5*", "one side" }, { "T5*,5", "Klein" },       { "T0+1,5", "shift" },
+        { "C5+1,5", "shift" },    { "T5+1,5+1", "one side" }, { "K16*,12+1", "with the *" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct topology topology;
+        struct error err;
+        assert_int_equal(topology_parse(cases[i][0], &topology, &err), -EINVAL);
+        assert_contains(err.text, cases[i][1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rules_take_every_spelling),
         cmocka_unit_test(other_rules_are_refused_by_name),
         cmocka_unit_test(a_rule_of_counts_needs_no_map_however_it_is_written),
+        cmocka_unit_test(suffixes_come_back_as_golly_writes_them),
+        cmocka_unit_test(impossible_suffixes_name_the_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -121,6 +121,7 @@ class LifeSave(TypedDict):
     rule: str
     states: int
     edges: str
+    topology: str
     data: NDArray[np.uint8]
 
 
@@ -179,6 +180,7 @@ class LifeRun(TypedDict, total=False):
     rule: str
     states: int
     edges: str
+    topology: str
     seconds: float
     data: NDArray[np.uint8]
 

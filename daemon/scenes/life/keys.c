@@ -62,16 +62,19 @@ static int validate_board(struct life_settings *settings, struct size size, stru
         return REFUSE(err, "cell", "%g is neither a whole number of pixels nor a fraction of one",
                       settings->cell);
 
-    if (config->board.width && settings->cell == 0)
+    if (config->board.width && config->board.height && settings->cell == 0)
         settings->cell = fitting_cell(config->board, size);
     if (settings->cell == 0) {
-        double fitting = fitting_cell(config->pattern.size, size);
+        struct size cells = { MAX(config->pattern.size.width, config->board.width),
+                              MAX(config->pattern.size.height, config->board.height) };
+        double fitting = fitting_cell(cells, size);
         int usual = MAX(MIN(size.width, size.height) / USUAL_ROWS, 2);
         settings->cell = fitting < 1 ? 1 / ceil(1 / fitting) : MIN(fitting, usual);
     }
     if (!config->board.width)
-        config->board = (struct size){ filling_side(size.width, settings->cell),
-                                       filling_side(size.height, settings->cell) };
+        config->board.width = filling_side(size.width, settings->cell);
+    if (!config->board.height)
+        config->board.height = filling_side(size.height, settings->cell);
     return 0;
 }
 
@@ -89,7 +92,8 @@ static int validate_framing(struct life_settings *settings, bool view_given, str
     framing->cell_pixels = MIN(crisp(settings->cell * settings->zoom), CELL_PIXELS_MAX);
     framing->centre_x = view_given ? view.x + 0.5 : board.width / 2.0;
     framing->centre_y = view_given ? view.y + 0.5 : board.height / 2.0;
-    framing->torus = settings->config.edges == EDGES_TORUS;
+    struct life_edges seams = board_topology(&settings->config).seams;
+    framing->torus = life_edges_are_torus(&seams);
     return 0;
 }
 
@@ -150,8 +154,8 @@ int life_scene_reset_keys(const struct pattern *pattern, json_t *changes)
     struct rule rule;
     struct error unsupported;
     bool names_rule = *pattern->rule;
-    bool names_board =
-        names_rule && rule_parse(pattern->rule, &rule, &unsupported) == 0 && rule.board.width;
+    bool names_board = names_rule && rule_parse(pattern->rule, &rule, &unsupported) == 0 &&
+                       topology_is_bounded(&rule.suffix);
     const struct {
         const char *key;
         bool reset;
