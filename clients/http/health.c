@@ -1,7 +1,6 @@
 #include "clients/http/health.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
 #include "common/clock.h"
 #include "common/names.h"
@@ -100,7 +99,7 @@ void health_print_summary(const struct health *health, FILE *file)
     fprintf(file, "%s\n", *health->trouble.text ? health->trouble.text : "ok");
 }
 
-void health_print_json(const struct health *health, FILE *file)
+json_t *health_to_json(const struct health *health)
 {
     json_t *streams = json_array();
     for (const struct stream_health *entry = health->streams;
@@ -114,9 +113,13 @@ void health_print_json(const struct health *health, FILE *file)
                                (json_int_t)stream->frames, "missed", (json_int_t)stream->missed,
                                "age", age_of(entry)));
     }
-    json_t *all =
-        json_pack("{ss ss* so}", "instance", health->server->instance, "trouble",
-                  *health->trouble.text ? health->trouble.text : NULL, "streams", streams);
+    return json_pack("{ss ss* so}", "instance", health->server->instance, "trouble",
+                     *health->trouble.text ? health->trouble.text : NULL, "streams", streams);
+}
+
+void health_print_json(const struct health *health, FILE *file)
+{
+    json_t *all = health_to_json(health);
     json_dumpf(all, file, JSON_REAL_PRECISION(6));
     json_decref(all);
 }

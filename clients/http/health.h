@@ -2,6 +2,7 @@
  * /metrics. */
 #pragma once
 
+#include <jansson.h>
 #include <stdio.h>
 
 #include "clients/http/server.h"
@@ -22,6 +23,9 @@ struct health {
 
 /* Examines the rings as they are at this moment. Any thread may call it. */
 void health_check(struct health *health, struct server *server);
+
+/* Returns a new object, with what /streams.json holds. */
+json_t *health_to_json(const struct health *health);
 
 void health_print_summary(const struct health *health, FILE *file);
 void health_print_json(const struct health *health, FILE *file);

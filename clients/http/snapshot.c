@@ -5,6 +5,16 @@
 
 #include "clients/http/jpeg_cache.h"
 
+bool stream_is_live(const struct server *server, const char *stream)
+{
+    struct shimmer_stream streams[SHIMMER_STREAMS_MAX];
+    int count = shimmer_list(server->instance, streams, COUNT_OF(streams));
+    for (int i = 0; i < count; i++)
+        if (strcmp(streams[i].name, stream) == 0)
+            return true;
+    return false;
+}
+
 /* There are few sizes, so that clients share their JPEGs and cannot make caches without end. */
 static int side_limit(const char *size)
 {

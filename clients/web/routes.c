@@ -81,11 +81,8 @@ static struct answer mjpeg(const struct request *request, const char *stream)
 /* Returns 200 if the stream is live. Otherwise returns 404 or 503, with the reason in `err`. */
 static unsigned find_stream(struct server *server, const char *name, struct error *err)
 {
-    struct shimmer_stream streams[SHIMMER_STREAMS_MAX];
-    int count = shimmer_list(server->instance, streams, COUNT_OF(streams));
-    for (int i = 0; i < count; i++)
-        if (strcmp(streams[i].name, name) == 0)
-            return MHD_HTTP_OK;
+    if (stream_is_live(server, name))
+        return MHD_HTTP_OK;
 
     /* While health is bad, a stream that is not listed may exist all the same. */
     struct health health;

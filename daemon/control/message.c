@@ -2,38 +2,8 @@
 
 #include <string.h>
 
+#include "common/json_shape.h"
 #include "common/text.h"
-
-enum { NESTING_MAX = 16, VALUES_MAX = 4096 };
-
-/* Returns the quote that closes the string which opens at `text`, or else the end of the text. */
-static const char *string_end(const char *text)
-{
-    for (text++; *(text += strcspn(text, "\"\\")) == '\\';)
-        text += text[1] ? 2 : 1;
-    return text;
-}
-
-/* Runs before the JSON parser, in which each value takes far more memory than its text does. */
-static int check_shape(const char *text, struct error *err)
-{
-    int depth = 0, values = 0;
-    for (; (text = strpbrk(text, "\"[]{},")); text++) {
-        if (*text == '"') {
-            if (!*(text = string_end(text)))
-                break;
-            continue;
-        }
-        depth += (*text == '[' || *text == '{') - (*text == ']' || *text == '}');
-        if (depth > NESTING_MAX)
-            return FAIL(err, -EINVAL, "a message nests at most %d deep", NESTING_MAX);
-        if (++values > VALUES_MAX)
-            return FAIL(err, -EINVAL,
-                        "a message has at most %d commas and brackets outside its strings",
-                        VALUES_MAX);
-    }
-    return 0;
-}
 
 static const char *skip_spaces(const char *text)
 {
@@ -73,7 +43,7 @@ bool message_is_oneway(const char *text)
             continue;
         }
         const char *start = text;
-        if (!*(text = string_end(start)))
+        if (!*(text = json_string_end(start)))
             break;
         const char *next = skip_spaces(text + 1);
         if (depth == 1 && *next == ':' && is_oneway_key(start, text))
@@ -84,7 +54,7 @@ bool message_is_oneway(const char *text)
 
 static int parse(const char *text, json_t **request, struct call *call, struct error *err)
 {
-    if (check_shape(text, err) < 0)
+    if (json_check_shape(text, err) < 0)
         return -EINVAL;
     json_error_t problem;
     json_t *message = *request = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
