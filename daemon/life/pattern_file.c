@@ -40,6 +40,8 @@ static pattern_builder_reader choose_reader(const char *text)
     const char *body = first_body_line(text);
     if (text_starts_with(text, "[M2]"))
         return read_macrocell;
+    if (text_starts_with(text, "#MCell"))
+        return read_mcell;
     if (text_starts_with(text, "#Life 1.06") || is_point(body))
         return read_life_106;
     bool titled = text[0] == '!' && line_length(text) > 1 && !strchr(body, '!');
@@ -51,10 +53,9 @@ static pattern_builder_reader choose_reader(const char *text)
 static int parse_text(const char *content, size_t size, struct pattern *pattern, struct error *err)
 {
     const char *text = text_skip_bom(content);
-    const char *other = text_starts_with(text, "PK\3\4")   ? "a zip archive; unpack it"
-                        : strlen(content) != size          ? "UTF-16 or binary; save it as UTF-8"
-                        : text_starts_with(text, "#MCell") ? "in MCell's format; save it as RLE"
-                                                           : NULL;
+    const char *other = text_starts_with(text, "PK\3\4") ? "a zip archive; unpack it"
+                        : strlen(content) != size        ? "UTF-16 or binary; save it as UTF-8"
+                                                         : NULL;
     if (other)
         return FAIL(err, -EINVAL, "the file is %s", other);
     pattern->loaded = true;

@@ -10,6 +10,9 @@ static void broken_patterns_name_the_cause(UNUSED void **state)
     static const char *const cases[][2] = {
         { "", "no pattern" },
         { "x = 3, y = 3\nbo$2bo$3", "cut short" },
+        { "x = 3, y = 3\nbo$2bo$\n", "cut short" },
+        { "x = 3, y = 3\nbo$2bo\n", "cut short" },
+        { "bo$2bo$3o", "cut short" },
         { "#C a\r\nx = 3, y = 3\r\nbo$2b?!", "line 3" },
         { "x = -1, y = 3\no!", "from 0 to" },
         { "99999999999999999999o!", "cells across" },
@@ -24,7 +27,10 @@ static void broken_patterns_name_the_cause(UNUSED void **state)
         { "[M2]\n*$\n5 1 0 0 0\n", "line 3" },
         { "[M2]\n*********$\n", "line 2" },
         { "[M2]\n62 0 0 0 0\n", "61 levels" },
-        { "#MCell 4.20\n#L 3A\n", "MCell" },
+        { "#MCell 4.20\n#L 3A\n#L 2Z\n", "line 3" },
+        { "#MCell 4.20\n#BOARD 0x9\n#L A\n", "line 2" },
+        { "#MCell 4.20\n#RULE 23/3\n", "no pattern" },
+        { "#MCell 4.20\n#L 3A$\n3A\n", "line 3" },
         { "\x1f\x8b\x08", "cut short" },
         { "\x1f\x8bnot gzip at all", "damaged" },
     };
@@ -43,6 +49,8 @@ static void every_format_gives_the_same_runs(UNUSED void **state)
         "\xef\xbb\xbf.O.\r\n..O  \r\nOOO\r\n\r\n",
         "\n!A glider\n!Rule: 23/3\n\n.o\n..o\nooo",
         "#Life 1.05\r#R 23/3\r#P 7 11\r***\r#P 8 9\r*\r.*\r",
+        "x = 3, y = 3\nbo$2bo$3o\n",
+        "#MCell 4.20\r\n#GAME Life\r\n#RULE 23/3\r\n#D A\r\n#L .A$..C$\r\n#L 3aB\r\n",
         "0 1\n1 1\n2 1\n\n2 0\n1 -1",
         "[M2]\n#R Life\n1 0 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n",
     };
@@ -56,6 +64,25 @@ static void every_format_gives_the_same_runs(UNUSED void **state)
         for (const struct run *run = pattern_runs(&pattern, &count); count > 0; count--, run++)
             memset(&picture[4 * run->y + run->x], 'O', run->length);
         assert_string_equal(picture, ".O. ..O OOO");
+        pattern_finish(&pattern);
+    }
+}
+
+static void mcell_gives_a_rule_and_a_board(UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        { "#MCell 2.0\n#L A", "B3/S23" },
+        { "#MCell 2.0\n#GAME Generations\n#RULE /2/3\n#BOARD 80x60\n#WRAP 1\n#L A", "/2/3:T80,60" },
+        { "#MCell 2.0\n#GAME Rules table\n#GOLLY WireWorld\n#RULE 1,0\n#BOARD 8x6\n#L A",
+          "WireWorld:P8,6" },
+        { "#MCell 2.0\n#GAME 1-D totalistic\n#RULE R2,C0,M1,S1,B2\n#L A",
+          "MCell's 1-D totalistic" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct pattern pattern = { 0 };
+        struct error err;
+        assert_int_equal(pattern_parse(cases[i][0], strlen(cases[i][0]), &pattern, &err), 0);
+        assert_string_equal(pattern.rule, cases[i][1]);
         pattern_finish(&pattern);
     }
 }
@@ -113,6 +140,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(broken_patterns_name_the_cause),
         cmocka_unit_test(every_format_gives_the_same_runs),
+        cmocka_unit_test(mcell_gives_a_rule_and_a_board),
         cmocka_unit_test(a_vast_tree_is_refused_unopened),
         cmocka_unit_test(accepted_runs_lie_within_the_pattern),
     };

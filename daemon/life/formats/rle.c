@@ -5,8 +5,6 @@
 #include "common/text.h"
 #include "daemon/life/formats/formats.h"
 
-enum { STATE_LETTERS = 'X' - 'A' + 1 };
-
 static void skip_space(struct pattern_builder *builder)
 {
     while (*builder->at && strchr(" \t\r\n", *builder->at))
@@ -108,10 +106,13 @@ static int read_state(struct pattern_builder *builder)
     return tag >= 'a' && tag <= 'z' ? 1 : -1;
 }
 
-static int read_cells(struct pattern_builder *builder, struct error *err)
+/* The '!' may be missing once the `rows` that the header promises have come. */
+static int read_cells(struct pattern_builder *builder, int64_t rows, struct error *err)
 {
     for (int64_t x = 0, y = 0;; builder->at++) {
         read_comments(builder);
+        if (*builder->at == '\0' && rows > 0 && y + (x > 0) >= rows)
+            return 0;
         int count = read_count(builder);
         char tag = *builder->at;
         if (tag == '!')
@@ -144,5 +145,6 @@ int read_rle(struct pattern_builder *builder, struct error *err)
     if (read_header(builder, &declared, err) < 0)
         return -EINVAL;
     pattern_builder_add_margin(builder, declared);
-    return pattern_builder_check_size(builder, err) < 0 ? -EINVAL : read_cells(builder, err);
+    return pattern_builder_check_size(builder, err) < 0 ? -EINVAL
+                                                        : read_cells(builder, declared.bottom, err);
 }
