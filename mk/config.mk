@@ -46,7 +46,7 @@ OWN_CPPFLAGS += -DHAVE_PANGO
 else
 NOTES += NO_PANGO
 endif
-NO_PANGO := Pango was not found, so the pi scene shows its circle without figures
+NO_PANGO := Pango was not found, so there are no captions, and the pi scene has no figures
 
 ifneq ($(call have,sdl2),)
 WITH_SDL := yes

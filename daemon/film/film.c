@@ -19,7 +19,8 @@ void film_plan_loop(struct film_plan *plan)
 size_t film_memory_bytes(const struct film_plan *plan)
 {
     return (plan->fade_frames ? 3 : 1) * picture_bytes(plan->size.width, plan->size.height) +
-           compositor_memory_bytes(plan->size, scene_layers_max(plan->scene));
+           compositor_memory_bytes(plan->size, scene_layers_max(plan->scene)) +
+           (plan->stream ? signage_memory_bytes(plan->stream) : 0);
 }
 
 int film_init(struct film *film, const struct film_plan *plan, struct scene_env env,
@@ -30,6 +31,9 @@ int film_init(struct film *film, const struct film_plan *plan, struct scene_env 
     film->plan = *plan;
     film->queue = env.queue;
     int r = compositor_init(&film->compositor, env.queue, size, scene_layers_max(plan->scene), err);
+    if (r == 0 && plan->stream)
+        r = signage_init(&film->signage, plan->stream, NULL, (struct sign_owner){ env.queue, NULL },
+                         err);
     for (int i = 0; r == 0 && i < film_instance_count(plan); i++) {
         struct film_track *track = &film->tracks[i];
         track->texture = texture_create(env.queue, size.width, size.height);
@@ -52,6 +56,7 @@ void film_finish(struct film *film)
         texture_destroy(film->tracks[i].texture);
     }
     texture_destroy(film->faded);
+    signage_finish(&film->signage);
     compositor_finish(&film->compositor);
 }
 
@@ -95,6 +100,7 @@ static int advance_track(struct film *film, struct film_track *track, int64_t go
     } else {
         struct frame frame = frame_on(film, track->texture);
         compositor_draw(&film->compositor, layers, count, &frame);
+        signage_draw(&film->signage, layers, count, 0, &frame);
     }
     track->has_stepped = false;
     track->next++;

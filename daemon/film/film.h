@@ -6,6 +6,7 @@
 #pragma once
 
 #include "daemon/scenes/scene_instance.h"
+#include "daemon/signage/signage.h"
 
 struct film_plan {
     const struct scene *scene;
@@ -13,6 +14,7 @@ struct film_plan {
     struct size size;
     double fps;
     int64_t frames;
+    const struct stream_config *stream; /* whose signage goes over the scene; or NULL */
 
     /* These are set by film_plan_loop(). */
     int64_t periods;     /* of the scene's own, that the film lasts; or 0 */
@@ -43,6 +45,7 @@ struct film {
     struct film_plan plan;
     struct queue *queue;
     struct compositor compositor;
+    struct signage signage;
     struct film_track tracks[2];
     struct texture *faded;
 };

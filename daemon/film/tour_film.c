@@ -248,3 +248,15 @@ double tour_film_draw(void *context, const struct frame *frame)
     layers_draw(layers, count, frame);
     return film->step;
 }
+
+void tour_film_read_figures(void *context, UNUSED struct queue *queue, UNUSED unsigned wanted,
+                            struct figures *figures)
+{
+    const struct tour_film *film = context;
+    struct mixture mixture = mixture_of(film);
+    size_t shown = (film->place + (mixture.next >= 0.5)) % 2;
+    figures->span_log2 =
+        mixture.julia >= 0.5 && mixture.next < 0.5
+            ? log2(JULIA_SPAN)
+            : length_log2(film->paths[shown].request.span) + film->shots[shown].left;
+}

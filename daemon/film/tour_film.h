@@ -49,3 +49,5 @@ void tour_film_destroy(void *context);
 void tour_film_step(void *context, const struct moment *moment, struct queue *queue);
 int tour_film_catch_up(void *context, struct queue *queue, struct error *err);
 double tour_film_draw(void *context, const struct frame *frame);
+void tour_film_read_figures(void *context, struct queue *queue, unsigned wanted,
+                            struct figures *figures);

@@ -98,9 +98,9 @@ static int plan_stream(struct record_work *work, const struct job_env *env, stru
     r = r == 0 ? stream_config_create(keys, &work->config, err) : FAIL_MEMORY(err);
     json_decref(keys);
     if (r == 0)
-        work->plan =
-            (struct film_plan){ work->config->scene, work->config->settings,
-                                stream_config_size(work->config), .fps = work->config->fps };
+        work->plan = (struct film_plan){ work->config->scene, work->config->settings,
+                                         stream_config_size(work->config), .fps = work->config->fps,
+                                         .stream = work->config };
     return r;
 }
 

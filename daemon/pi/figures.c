@@ -11,7 +11,7 @@
 #define CHARACTERS "0123456789,."
 #define MEASURING_SIZE 100.0
 
-enum { TEXT_SIZE = 56, CHARACTER_COUNT = sizeof CHARACTERS - 1 };
+enum { CHARACTER_COUNT = sizeof CHARACTERS - 1 };
 
 enum row_name { ROW_RADIUS, ROW_POINTS, ROW_ESTIMATE, ROW_COUNT };
 
@@ -46,10 +46,9 @@ struct pi_figures {
     struct row rows[ROW_COUNT];
 };
 
-/* Writes the value at the end of `text`, with commas between thousands, and returns its start. */
-static const char *format_integer(uint128_t value, char text[TEXT_SIZE])
+const char *format_with_commas(uint128_t value, char text[FIGURE_TEXT_SIZE])
 {
-    char *start = text + TEXT_SIZE - 1;
+    char *start = text + FIGURE_TEXT_SIZE - 1;
     *start = '\0';
     for (int digits = 0; digits == 0 || value > 0; digits++, value /= 10) {
         if (digits > 0 && digits % 3 == 0)
@@ -61,11 +60,11 @@ static const char *format_integer(uint128_t value, char text[TEXT_SIZE])
 
 /* Writes count / (radius + quarters / 4)^2, truncated to `decimals` places. */
 static void format_ratio(struct circle_count circle, int quarters, int decimals,
-                         char text[TEXT_SIZE])
+                         char text[FIGURE_TEXT_SIZE])
 {
     int64_t side = 4 * circle.radius + quarters;
     uint128_t area = (uint128_t)side * (uint128_t)side, rest = 16 * circle.count;
-    int length = snprintf(text, TEXT_SIZE, "%d.", (int)(rest / area));
+    int length = snprintf(text, FIGURE_TEXT_SIZE, "%d.", (int)(rest / area));
     for (int i = 0; i < decimals; i++) {
         rest = rest % area * 10;
         text[length++] = (char)('0' + rest / area);
@@ -77,13 +76,21 @@ static void format_ratio(struct circle_count circle, int quarters, int decimals,
  * a little more than the sqrt(1/2) that the proof needs. */
 static size_t proven_length(struct circle_count circle, int decimals)
 {
-    char lower[TEXT_SIZE], upper[TEXT_SIZE];
+    char lower[FIGURE_TEXT_SIZE], upper[FIGURE_TEXT_SIZE];
     format_ratio(circle, 3, decimals, lower);
     format_ratio(circle, -3, decimals, upper);
     size_t length = 0;
     while (lower[length] && lower[length] == upper[length])
         length++;
     return length;
+}
+
+void format_proven_pi(struct circle_count circle, char text[FIGURE_TEXT_SIZE])
+{
+    enum { DECIMALS = 20 }; /* more than any radius proves */
+    format_ratio(circle, 0, DECIMALS, text);
+    size_t length = proven_length(circle, DECIMALS);
+    text[length > strlen("3.") ? length : MIN(length, 1)] = '\0';
 }
 
 /* What it takes to fill the atlas. */
@@ -151,10 +158,11 @@ struct pi_figures *pi_figures_create(struct queue *queue, struct typesetter *typ
 
     struct atlas_builder builder = { .typesetter = typesetter };
     uint128_t last = (uint128_t)last_radius;
-    char text[TEXT_SIZE];
+    char text[FIGURE_TEXT_SIZE];
     /* The radius has the size of the count, which is the longer. */
     for (enum row_name name = ROW_RADIUS; name <= ROW_POINTS; name++)
-        add_row(&builder, &figures->rows[name], name, box, format_integer(5 * last * last, text));
+        add_row(&builder, &figures->rows[name], name, box,
+                format_with_commas(5 * last * last, text));
     format_ratio((struct circle_count){ 1, 5 }, 0, figures->decimals, text);
     add_row(&builder, &figures->rows[ROW_ESTIMATE], ROW_ESTIMATE, box, text);
 
@@ -214,10 +222,10 @@ static void write_row(const struct pi_figures *figures, enum row_name name, cons
 void pi_figures_write(const struct pi_figures *figures, struct circle_count circle, uint32_t soft,
                       struct poster *poster)
 {
-    char text[TEXT_SIZE];
-    write_row(figures, ROW_RADIUS, format_integer((uint128_t)circle.radius, text), SIZE_MAX, soft,
-              poster);
-    write_row(figures, ROW_POINTS, format_integer(circle.count, text), SIZE_MAX, soft, poster);
+    char text[FIGURE_TEXT_SIZE];
+    write_row(figures, ROW_RADIUS, format_with_commas((uint128_t)circle.radius, text), SIZE_MAX,
+              soft, poster);
+    write_row(figures, ROW_POINTS, format_with_commas(circle.count, text), SIZE_MAX, soft, poster);
     format_ratio(circle, 0, figures->decimals, text);
     write_row(figures, ROW_ESTIMATE, text, proven_length(circle, figures->decimals), soft, poster);
 }

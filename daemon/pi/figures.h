@@ -10,6 +10,14 @@ struct circle_count {
     uint128_t count; /* of the lattice points within it */
 };
 
+enum { FIGURE_TEXT_SIZE = 56 };
+
+/* Writes the value at the end of `text`, with commas between thousands, and returns its start. */
+const char *format_with_commas(uint128_t value, char text[FIGURE_TEXT_SIZE]);
+
+/* Writes the digits of pi that the count proves. A small circle proves none. */
+void format_proven_pi(struct circle_count circle, char text[FIGURE_TEXT_SIZE]);
+
 struct box {
     double x, y, width, height;
 };

@@ -4,6 +4,7 @@
 
 #include "gpu/backend.h"
 
+struct scene_instance;
 struct zoom_frame;
 
 struct compositor_layer {
@@ -14,6 +15,7 @@ struct compositor_layer {
     double opacity; /* from 0 to 1; the bottom layer is taken as opaque */
     const struct zoom_frame *(*describe_frame)(void *state); /* or NULL */
     void (*skip)(void *state, struct queue *queue);          /* or NULL */
+    const struct scene_instance *instance;                   /* that it shows */
 };
 
 /* What is recorded of a frame. It comes from the most visible layer. */

@@ -13,6 +13,7 @@
 struct typesetter {
     PangoFontMap *fonts; /* its own, so that they are freed with it */
     PangoContext *context;
+    int users;
 };
 
 static bool has_a_font(const struct typesetter *typesetter)
@@ -28,6 +29,7 @@ static bool has_a_font(const struct typesetter *typesetter)
 struct typesetter *typesetter_create(void)
 {
     struct typesetter *typesetter = g_new(struct typesetter, 1);
+    typesetter->users = 1;
     typesetter->fonts = pango_cairo_font_map_new();
     typesetter->context = pango_font_map_create_context(typesetter->fonts);
 
@@ -46,33 +48,45 @@ struct typesetter *typesetter_create(void)
     return NULL;
 }
 
+struct typesetter *typesetter_share(struct typesetter *typesetter)
+{
+    typesetter->users++;
+    return typesetter;
+}
+
 void typesetter_destroy(struct typesetter *typesetter)
 {
-    if (!typesetter)
+    if (!typesetter || --typesetter->users > 0)
         return;
     g_object_unref(typesetter->context);
     g_object_unref(typesetter->fonts);
     g_free(typesetter);
 }
 
-static PangoLayout *lay_out(const struct typesetter *typesetter, const struct text_style *style,
-                            const char *text)
+PangoLayout *text_layout_create(const struct typesetter *typesetter, const struct text_style *style)
 {
     PangoFontDescription *font = pango_font_description_new();
     pango_font_description_set_family(font, style->family);
     pango_font_description_set_weight(font, (PangoWeight)style->weight);
     pango_font_description_set_absolute_size(font, style->size * PANGO_SCALE);
+    PangoLayout *layout = pango_layout_new(typesetter->context);
+    pango_layout_set_font_description(layout, font);
+    pango_font_description_free(font);
+    return layout;
+}
+
+static PangoLayout *lay_out(const struct typesetter *typesetter, const struct text_style *style,
+                            const char *text)
+{
     PangoAttrList *attributes = pango_attr_list_new();
     pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
     int tracking = pango_units_from_double(style->tracking * style->size);
     pango_attr_list_insert(attributes, pango_attr_letter_spacing_new(tracking));
 
-    PangoLayout *layout = pango_layout_new(typesetter->context);
-    pango_layout_set_font_description(layout, font);
+    PangoLayout *layout = text_layout_create(typesetter, style);
     pango_layout_set_attributes(layout, attributes);
     pango_layout_set_text(layout, text, -1);
     pango_attr_list_unref(attributes);
-    pango_font_description_free(font);
     return layout;
 }
 
@@ -116,6 +130,11 @@ int text_render(struct typesetter *typesetter, const struct text_style *style, c
 struct typesetter *typesetter_create(void)
 {
     return NULL;
+}
+
+struct typesetter *typesetter_share(struct typesetter *typesetter)
+{
+    return typesetter;
 }
 
 void typesetter_destroy(UNUSED struct typesetter *typesetter)

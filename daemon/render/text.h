@@ -22,7 +22,17 @@ struct typesetter;
 
 /* Returns NULL if this build has no Pango, or this machine has no font. */
 struct typesetter *typesetter_create(void);
+
+/* Returns the same typesetter, which now lasts until it has been destroyed once more. */
+struct typesetter *typesetter_share(struct typesetter *typesetter);
 void typesetter_destroy(struct typesetter *typesetter);
+
+#ifdef HAVE_PANGO
+/* Returns a new, empty PangoLayout with the style's font. */
+struct _PangoLayout; // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+struct _PangoLayout *text_layout_create(const struct typesetter *typesetter,
+                                        const struct text_style *style);
+#endif
 
 /* `text` is UTF-8 with no markup. All digits have one width, so that a changing figure stays in
  * place. */

@@ -275,6 +275,12 @@ static const struct zoom_frame *fractal_describe_frame(void *context)
     return shown;
 }
 
+static void fractal_read_figures(void *context, UNUSED struct queue *queue, UNUSED unsigned wanted,
+                                 struct figures *figures)
+{
+    figures->span_log2 = fractal_describe_frame(context)->viewpoint.view.span_log2;
+}
+
 static void fractal_input(void *context, const struct input *input)
 {
     struct fractal_state *state = context;
@@ -323,6 +329,7 @@ static const struct scene fractal_in_films = {
     .step = tour_film_step,
     .catch_up = tour_film_catch_up,
     .draw = tour_film_draw,
+    .read_figures = tour_film_read_figures,
 };
 
 static int fractal_outdated_pictures(const void *context)
@@ -336,6 +343,7 @@ const struct scene fractal_scene = {
     .settings_bytes = sizeof(struct fractal_settings),
     .state_bytes = sizeof(struct fractal_state),
     .params = params,
+    .figures = FIGURE_ZOOM,
     .validate = fractal_validate,
     .memory_bytes = fractal_memory_bytes,
     .create = fractal_create,
@@ -344,6 +352,7 @@ const struct scene fractal_scene = {
     .step = fractal_step,
     .draw = fractal_frame,
     .describe_frame = fractal_describe_frame,
+    .read_figures = fractal_read_figures,
     .input = fractal_input,
     .needs_redraw = fractal_needs_redraw,
     .outdated_pictures = fractal_outdated_pictures,

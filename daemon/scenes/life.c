@@ -248,6 +248,16 @@ static double life_frame(void *context, const struct frame *frame)
     return (double)life_generation(state->life);
 }
 
+static void life_read_figures(void *context, struct queue *queue, unsigned wanted,
+                              struct figures *figures)
+{
+    struct life *life = ((struct life_state *)context)->life;
+    if (wanted & FIGURE_GENERATION)
+        figures->generation = life_generation(life);
+    if (wanted & FIGURE_POPULATION)
+        figures->population = life_population(queue, life, 0, life_size(life).height);
+}
+
 /* The trail is brought up to date by drawing, even into a frame that takes no pixels. */
 static void life_skip(void *context, struct queue *queue)
 {
@@ -274,6 +284,7 @@ const struct scene life_scene = {
     .state_bytes = sizeof(struct life_state),
     .params = life_params,
     .shared_params = board_params,
+    .figures = FIGURE_GENERATION | FIGURE_POPULATION,
     .validate = life_validate,
     .complete_changes = life_complete_changes,
     .memory_bytes = life_scene_memory_bytes,
@@ -282,6 +293,7 @@ const struct scene life_scene = {
     .adopt = life_adopt,
     .step = life_step,
     .draw = life_frame,
+    .read_figures = life_read_figures,
     .catch_up = life_catch_up,
     .skip = life_skip,
     .describe_start = life_describe_start,

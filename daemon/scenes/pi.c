@@ -207,16 +207,26 @@ static double pi_frame(void *context, const struct frame *frame)
     return (double)state->counted.radius;
 }
 
+static void pi_read_figures(void *context, UNUSED struct queue *queue, UNUSED unsigned wanted,
+                            struct figures *figures)
+{
+    const struct pi_state *state = context;
+    figures->radius = (uint128_t)state->counted.radius;
+    figures->points = state->counted.count;
+}
+
 const struct scene pi_scene = {
     .name = "pi",
     .settings_bytes = sizeof(struct pi_settings),
     .state_bytes = sizeof(struct pi_state),
     .params = params,
+    .figures = FIGURE_CIRCLE,
     .create = pi_create,
     .destroy = pi_destroy,
     .adopt = pi_adopt,
     .step = pi_step,
     .draw = pi_frame,
+    .read_figures = pi_read_figures,
     .is_at_rest = pi_is_at_rest,
     .period = pi_period,
     .catch_up = pi_catch_up,

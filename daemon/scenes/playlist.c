@@ -113,6 +113,12 @@ static int playlist_validate(void *values, const json_t *given, UNUSED struct si
     return 0;
 }
 
+static const struct stream_config *playlist_item_at(const void *values, size_t index)
+{
+    const struct items *items = &((const struct playlist_settings *)values)->items;
+    return index < items->count ? items->configs[index] : NULL;
+}
+
 static size_t playlist_memory_bytes(const void *values, UNUSED struct size size)
 {
     const struct items *items = &((const struct playlist_settings *)values)->items;
@@ -344,6 +350,7 @@ const struct scene playlist_scene = {
     .params = params,
     .layers_max = 2,
     .validate = playlist_validate,
+    .item_at = playlist_item_at,
     .memory_bytes = playlist_memory_bytes,
     .create = playlist_create,
     .destroy = playlist_destroy,

@@ -15,6 +15,7 @@
 #include "daemon/base/budget.h"
 #include "daemon/input/touches.h"
 #include "daemon/render/compositor.h"
+#include "daemon/signage/placeholders.h"
 
 struct stream_config;
 
@@ -70,6 +71,7 @@ struct scene {
     const struct param *params;
     const struct param *shared_params; /* keys that a job also has; their fields come first */
     int layers_max;                    /* the most that layers() gives */
+    unsigned figures;                  /* the set that read_figures() gives */
 
     /* On the manager's thread. */
 
@@ -78,6 +80,8 @@ struct scene {
     /* Adds to the keys that a command changes any others that must change with them. Returns 0 or
      * -ENOMEM. */
     int (*complete_changes)(json_t *changes);
+    /* For a scene that is made of others: lists their configs, then NULL. */
+    const struct stream_config *(*item_at)(const void *settings, size_t index);
     /* About how much memory the settings and a state take, on the host and the GPU together. */
     size_t (*memory_bytes)(const void *settings, struct size size);
     /* How much more they take in a stream that can be touched. */
@@ -97,6 +101,9 @@ struct scene {
     double (*draw)(void *state, const struct frame *frame);
     /* For a scene that zooms into a fractal: what the frame that it has just drawn shows. */
     const struct zoom_frame *(*describe_frame)(void *state);
+    /* For a caption, after draw(): fills in the figures of the set `wanted`. */
+    void (*read_figures)(void *state, struct queue *queue, unsigned wanted,
+                         struct figures *figures);
     /* For a scene that is made of others: lists them, bottom first, and returns how many. */
     int (*layers)(void *state, struct compositor_layer *layers);
     void (*input)(void *state, const struct input *input);

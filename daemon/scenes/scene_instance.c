@@ -10,7 +10,8 @@ int scene_instance_init(struct scene_instance *instance, const struct scene *sce
     if (env.is_film && scene->in_films)
         scene = scene->in_films;
     env.previous = previous && previous->scene == scene ? previous->state : NULL;
-    *instance = (struct scene_instance){ scene, calloc(1, scene->state_bytes), env.previous };
+    *instance =
+        (struct scene_instance){ scene, calloc(1, scene->state_bytes), env.previous, settings };
     return instance->state ? scene->create(instance->state, settings, &env, err) : FAIL_MEMORY(err);
 }
 
@@ -46,8 +47,8 @@ int scene_instance_layers(struct scene_instance *instance, struct compositor_lay
     const struct scene *scene = instance->scene;
     if (scene->layers)
         return scene->layers(instance->state, layers);
-    layers[0] = (struct compositor_layer){ scene->draw, instance->state,       scene->name,
-                                           1,           scene->describe_frame, scene->skip };
+    layers[0] = (struct compositor_layer){ scene->draw,           instance->state, scene->name, 1,
+                                           scene->describe_frame, scene->skip,     instance };
     return 1;
 }
 

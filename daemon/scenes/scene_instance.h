@@ -9,6 +9,7 @@ struct scene_instance {
     const struct scene *scene;
     void *state;
     bool has_previous; /* it was created to carry on from another instance */
+    const void *settings;
 };
 
 /* The new instance carries on from `previous` if that is not NULL and has the same scene. The

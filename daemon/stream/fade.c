@@ -30,11 +30,16 @@ static bool colours_differ(const json_t *old, const json_t *new)
     return differ;
 }
 
+bool fade_suits_rate(const struct stream_config *config)
+{
+    return config->fps >= FPS_MIN;
+}
+
 bool fade_survives(const struct renderer *old, const struct renderer *new)
 {
     const char *palette = json_string_value(json_object_get(new->values, "palette"));
     return old->ring == new->ring &&
-           old->config->scene == new->config->scene &&new->config->fps >= FPS_MIN &&
+           old->config->scene == new->config->scene &&fade_suits_rate(new->config) &&
            !(palette && strcasecmp(palette, "gray") == 0);
 }
 

@@ -14,6 +14,9 @@ struct fade {
     int outdated_pictures; /* of the scene, at the latest frame */
 };
 
+/* Whether a stream has enough frames a second for a fade. A slower one cuts instead. */
+bool fade_suits_rate(const struct stream_config *config);
+
 /* Whether a fade can go on from one renderer to the next. It cannot with another scene or size, at
  * few frames a second, or in the palette "gray", whose levels programs read as numbers. */
 bool fade_survives(const struct renderer *old, const struct renderer *new);

@@ -72,10 +72,13 @@ static struct frame_label draw_layers(struct frame_thread *thread, struct moment
 
     struct compositor_layer layers[LAYERS_MAX];
     int count = scene_instance_layers(&renderer->scene, layers);
-    if (!thread->overlay)
-        return compositor_draw(&renderer->compositor, layers, count, frame);
-    layers[count++] = overlay_layer(thread->overlay);
-    return compositor_draw(&thread->overlay->compositor, layers, count, frame);
+    struct overlay *overlay = thread->overlay;
+    if (overlay)
+        layers[count] = overlay_layer(overlay);
+    struct frame_label label = compositor_draw(
+        overlay ? &overlay->compositor : &renderer->compositor, layers, count + !!overlay, frame);
+    signage_draw(&renderer->signage, layers, count, overlay ? layers[count].opacity : 0, frame);
+    return label;
 }
 
 static void end_frame(struct frame_thread *thread, struct frame_label label)
@@ -196,6 +199,7 @@ static void publish_with_state(struct frame_thread *thread, bool closed)
     if (closed) {
         end_overlay(thread);
         replace_fade(thread, NULL);
+        signage_cut(&thread->renderer->signage);
     }
     ring_set_state(thread->renderer->ring, state_of(thread));
     publish(thread, thread->latest);
@@ -219,6 +223,7 @@ static void follow_opening_hours(struct frame_thread *thread)
 static void start_or_stop_clock(struct frame_thread *thread)
 {
     bool moving = scene_is_playing(thread) || thread->fade ||
+                  signage_is_fading(&thread->renderer->signage) ||
                   (thread->overlay && overlay_is_moving(thread->overlay));
     if (moving && !thread->moving)
         frame_clock_start(&thread->clock, thread->clock.millifps, instant_now());
@@ -245,7 +250,8 @@ static int64_t poll_frames(struct worker *worker)
         publish_due_frame(thread);
     else if (now_ns >= overlay_deadline_ns(thread) ||
              (!thread->moving && !thread->closed &&
-              scene_instance_needs_redraw(&thread->renderer->scene)))
+              (scene_instance_needs_redraw(&thread->renderer->scene) ||
+               signage_needs_redraw(&thread->renderer->signage, thread->queue))))
         publish(thread, thread->latest);
     else
         ring_beat(thread->renderer->ring);
@@ -294,6 +300,9 @@ static void commit(void *argument)
         replace_fade(thread, request->fade);
     if (old)
         scene_instance_adopt(&new->scene, &old->scene);
+    if (old &&
+        old->ring == new->ring &&state_of(thread) == SHIMMER_RUNNING &&fade_suits_rate(new->config))
+        signage_fade_from(&new->signage, &old->signage);
     thread->renderer = new;
 
     /* A scene that stays is drawn again at its latest moment. A new one starts at the present. */
@@ -323,7 +332,9 @@ static void set_paused(void *argument)
     if (thread->paused)
         touch_queue_discard(&thread->touches);
     thread->paused = request->flag;
-    if (thread->paused && thread->fade) {
+    if (thread->paused && thread->renderer &&
+        (thread->fade || signage_is_fading(&thread->renderer->signage))) {
+        signage_cut(&thread->renderer->signage);
         replace_fade(thread, NULL);
         publish(thread, thread->latest);
     }
@@ -386,6 +397,7 @@ static void capture(void *argument)
     if (thread->closed)
         return;
     thread->capture = request->texture;
+    signage_cut(&thread->renderer->signage);
     if (thread->moving &&
         thread->clock.due_ns < monotonic_ns() + SHIMMER_HEARTBEAT_MS * NS_PER_MS) {
         sleep_until(thread->clock.due_ns);

@@ -42,8 +42,8 @@ void frame_thread_show(struct frame_thread *thread, struct overlay *overlay,
                        struct work_queue *queue, struct task *visible);
 
 /* Publishes a frame by way of `texture`, which keeps a copy, and gives that frame's slot and zoom.
- * During a fade, the copy has the new colours alone. Returns false if the stream is outside its
- * opening hours. */
+ * During a fade, the copy has the new colours alone, and a fade of the signage is cut short.
+ * Returns false if the stream is outside its opening hours. */
 bool frame_thread_capture(struct frame_thread *thread, struct texture *texture,
                           struct shimmer_slot *slot, struct zoom_entry *zoom);
 

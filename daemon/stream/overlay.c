@@ -1,9 +1,9 @@
 #include "daemon/stream/overlay.h"
 
 #include "common/clock.h"
+#include "daemon/stream/fade.h"
 
 #define FADE_SECONDS 0.5
-#define FADE_FPS_MIN 10 /* a slower stream cuts instead */
 
 static void run_destroy(struct task *task)
 {
@@ -49,7 +49,7 @@ int overlay_create(const struct stream_env *env, const struct stream_config *und
         .memory.account = account,
         .destroy.run = run_destroy,
         .seconds = shown->seconds > 0 ? shown->seconds : INFINITY,
-        .fade_seconds = under->fps >= FADE_FPS_MIN ? FADE_SECONDS : 0,
+        .fade_seconds = fade_suits_rate(under) ? FADE_SECONDS : 0,
     };
     int r = build(env, overlay, under, shown, err);
     if (r < 0) {

@@ -8,7 +8,7 @@ size_t renderer_memory_bytes(const struct stream_config *config)
     struct size size = stream_config_size(config);
     return SHIMMER_RING_SLOTS * picture_bytes(size.width, size.height) +
            compositor_memory_bytes(size, scene_layers_max(config->scene)) +
-           stream_config_scene_bytes(config);
+           stream_config_scene_bytes(config) + signage_memory_bytes(config);
 }
 
 static int create_ring(const struct stream_env *env, struct renderer *renderer, struct error *err)
@@ -60,6 +60,9 @@ static int build(const struct stream_env *env, struct renderer *renderer,
                                                     .shown = options.shown, options.account,
                                                     config->touch },
                                 err);
+    if (r == 0)
+        r = signage_init(&renderer->signage, config, running ? &running->signage : NULL,
+                         (struct sign_owner){ env->queue, env->manager }, err);
     if (r == 0 && !(renderer->values = stream_config_values(config)))
         r = FAIL_MEMORY(err);
     queue_wait(env->queue);
@@ -93,6 +96,7 @@ void renderer_destroy(struct renderer *renderer)
         target_destroy(renderer->target);
         ring_destroy(renderer->ring);
     }
+    signage_finish(&renderer->signage);
     scene_instance_finish(&renderer->scene);
     compositor_finish(&renderer->compositor);
     json_decref(renderer->values);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "daemon/scenes/scene_instance.h"
+#include "daemon/signage/signage.h"
 #include "daemon/stream/ring.h"
 #include "daemon/stream/stream_config.h"
 
@@ -12,6 +13,7 @@ struct stream_env {
     gid_t ring_group;
     struct backend *backend;
     struct queue *queue; /* the stream manager's, on which renderers are built and destroyed */
+    struct work_queue *manager;
 };
 
 struct renderer {
@@ -19,6 +21,7 @@ struct renderer {
     json_t *values; /* every key with its value, as Get reports them */
     struct scene_instance scene;
     struct compositor compositor;
+    struct signage signage;
 
     /* A renderer of the same size as the running one borrows these until it replaces it. */
     struct ring *ring;

@@ -106,8 +106,9 @@ int command_snapshot(struct stream_command *command, struct stream *stream)
     struct shimmer_slot slot;
     struct zoom_entry zoom;
     int r = allocate_result(command, &buffer, "the snapshot");
-    /* A snapshot shows the colours that the stream has been given, even while it fades to them. */
-    bool whole = false, fading = frame_thread_is_fading(stream->thread);
+    /* A snapshot shows the settings that the stream has been given, even while it fades to them. */
+    bool whole = false, fading = frame_thread_is_fading(stream->thread) ||
+                                 signage_is_changing(&stream->renderer->signage);
     for (int i = 0; r == 0 && !whole && !fading && i < COPY_TRIES; i++)
         whole = copy_newest_frame(stream, &buffer, &slot, &zoom);
     if (r == 0 && !whole)

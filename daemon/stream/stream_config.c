@@ -19,6 +19,7 @@ const struct param stream_params[] = {
       "whether visitors' touches reach the scene" },
     { PARAM(struct stream_config, idle, duration), "30s",
       "how long after the last touch the scene returns to its own show", 0.1, 86400 },
+    SIGNAGE_PARAMS(struct stream_config),
     { 0 },
 };
 
@@ -49,9 +50,9 @@ static int read_config(struct stream_config *config, struct error *err)
     if (!scene)
         return refuse_without_scene(given, err);
 
-    const struct param *const tables[] = { stream_params, scene->params, scene->shared_params,
-                                           NULL };
-    if (params_check_keys(given, tables, err) < 0)
+    /* The scene's keys come first, since a message may not have room to suggest them all. */
+    const struct param *const all[] = { scene->shared_params, scene->params, stream_params, NULL };
+    if (params_check_keys(given, scene->shared_params ? all : all + 1, err) < 0)
         return -EINVAL;
     if (!*config->name.text)
         return REFUSE(err, "name", "every stream needs one, such as \"lobby\"");
@@ -59,8 +60,11 @@ static int read_config(struct stream_config *config, struct error *err)
     config->settings = calloc(1, scene->settings_bytes);
     if (!config->settings)
         return FAIL_MEMORY(err);
-    for (size_t i = 1; r == 0 && tables[i]; i++)
-        r = params_read(tables[i], given, config->settings, err);
+    r = params_read(scene->params, given, config->settings, err);
+    if (r == 0 && scene->shared_params)
+        r = params_read(scene->shared_params, given, config->settings, err);
+    if (r == 0)
+        r = signage_config_validate(&config->signage, given, stream_config_size(config), err);
     if (r == 0 && scene->validate)
         r = scene->validate(config->settings, given, stream_config_size(config), err);
     return r;
@@ -90,6 +94,7 @@ void stream_config_destroy(struct stream_config *config)
         if (config->scene->shared_params)
             params_finish(config->scene->shared_params, config->settings);
     }
+    params_finish(stream_params, config);
     free(config->settings);
     json_decref(config->given);
     free(config);
@@ -109,12 +114,18 @@ int stream_config_create_within(const json_t *stream, json_t *keys, struct strea
                                 struct error *err)
 {
     for (const struct param *param = stream_params; param->name; param++)
-        if (params_has(keys, param->name) && param->type != &scene_type)
+        if (params_has(keys, param->name) && param->type != &scene_type &&
+            !signage_has_key(param->name))
             return REFUSE(err, param->name, "it is the same for the whole stream; move it there");
     json_t *given = stream_keys(stream);
+    signage_drop_uninherited(given, keys);
     int r = json_object_update(given, keys) == 0 ? stream_config_create(given, out, err)
                                                  : FAIL_MEMORY(err);
     json_decref(given);
+    if (r == 0 && (r = signage_check_item(keys, (*out)->scene->figures, err)) < 0) {
+        stream_config_destroy(*out);
+        *out = NULL;
+    }
     return r;
 }
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "daemon/scenes/scene.h"
+#include "daemon/signage/signage_config.h"
 #include "daemon/stream/hours.h"
 
 struct stream_config {
@@ -16,6 +17,7 @@ struct stream_config {
     struct hours hours;
     bool touch;
     double idle;
+    struct signage_config signage;
     void *settings; /* the scene's */
 };
 

@@ -163,7 +163,7 @@ int stream_manager_start(struct stream_manager *manager, struct error *err)
     struct stream_list *list = &manager->list;
     list->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     TAILQ_INIT(&list->streams);
-    list->manager = &manager->worker.tasks;
+    list->manager = list->env.manager = &manager->worker.tasks;
     list->env.queue = queue_create(list->env.backend, QUEUE_SETUP);
     if (!list->env.queue)
         return FAIL_MEMORY(err);

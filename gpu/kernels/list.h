@@ -36,6 +36,7 @@
     X(shrink, GRID, GENERIC)         \
     X(yuv, FRAME, GENERIC)           \
     X(poster, FRAME, TUNED)          \
+    X(stamp, GRID, TUNED)            \
     X(trail, FRAME, TUNED)           \
     X(trail_update, GRID, GENERIC)   \
     X(trail_move, GRID, GENERIC)     \
