@@ -6,7 +6,7 @@
 #define TITLE_SIZE 1.35
 #define TITLE_GAP 0.2
 #define PADDING_ACROSS 0.95
-#define PADDING_DOWN 0.65
+#define PADDING_DOWN 0.72
 #define CORNER_RADIUS 0.3
 #define OUTLINE_WIDTH 0.12
 #define LINE_HEIGHT 1.4

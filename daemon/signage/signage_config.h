@@ -48,7 +48,7 @@ extern const struct param_type caption_type, label_name_type, logo_type;
     { SIGNAGE_PARAM(owner, caption_background, colour), NULL,                                      \
       "the colour of the panel behind the caption",                                                \
       .default_help = "near black, or near white behind dark letters" },                           \
-    { SIGNAGE_PARAM(owner, caption_opacity, real), "0.8",                                          \
+    { SIGNAGE_PARAM(owner, caption_opacity, real), "0.85",                                          \
       "the opacity of the panel behind the caption", 0, 1 },                                       \
     { SIGNAGE_PARAM(owner, logo, logo), NULL, "a PNG to show on the picture",                      \
       .default_help = "none" },                                                                    \
