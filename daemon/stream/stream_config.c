@@ -51,8 +51,9 @@ static int read_config(struct stream_config *config, struct error *err)
         return refuse_without_scene(given, err);
 
     /* The scene's keys come first, since a message may not have room to suggest them all. */
-    const struct param *const all[] = { scene->shared_params, scene->params, stream_params, NULL };
-    if (params_check_keys(given, scene->shared_params ? all : all + 1, err) < 0)
+    const struct param *tables[] = { scene->params, scene->shared_params, NULL, NULL };
+    tables[scene->shared_params ? 2 : 1] = stream_params;
+    if (params_check_keys(given, tables, err) < 0)
         return -EINVAL;
     if (!*config->name.text)
         return REFUSE(err, "name", "every stream needs one, such as \"lobby\"");

@@ -15,7 +15,7 @@ struct check {
 
 extern const struct check ripple_checks[], life_checks[], trail_checks[], escape_checks[],
     lattice_checks[], picture_checks[], generic_checks[], water_checks[], film_checks[],
-    life_edge_checks[];
+    stamp_checks[], life_edge_checks[];
 
 /* Fails the running check, which carries on. */
 #define EXPECT(condition, ...) ((condition) ? (void)0 : record_failure(__VA_ARGS__))
@@ -43,3 +43,7 @@ struct fixture {
 
 struct fixture fixture_create(struct queue *queue, int width, int height);
 void fixture_destroy(struct fixture *fixture);
+
+/* Makes a second target for memory that has one. CUDA refuses to map memory twice, just as older
+ * Jetsons refuse to map it once. The CPU never refuses, so here it is made to. */
+struct target *unmapped_target(struct queue *queue, const struct picture *picture);

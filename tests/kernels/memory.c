@@ -1,4 +1,5 @@
 /* Memory that shows a kernel's stray and missing writes. */
+#include "gpu/ops.h"
 #include "tests/kernels/harness.h"
 
 #define GUARD_BYTES (64 * KIB) /* a whole page on any machine */
@@ -51,4 +52,22 @@ void fixture_destroy(struct fixture *fixture)
     colormap_destroy(fixture->colormap);
     target_destroy(fixture->frame.target);
     guarded_destroy(picture->pixels, picture_bytes(picture->width, picture->height));
+}
+
+static void *refuse_to_map(UNUSED struct queue *queue, UNUSED void *host, UNUSED size_t bytes)
+{
+    return NULL;
+}
+
+struct target *unmapped_target(struct queue *queue, const struct picture *picture)
+{
+    const struct backend_ops *own = queue->ops;
+    struct backend_ops refusing = *own;
+    if (own == &cpu_ops)
+        refusing.map = refuse_to_map;
+    queue->ops = &refusing;
+    size_t bytes = picture_bytes(picture->width, picture->height);
+    struct target *target = must(target_create(queue, picture->pixels, bytes, bytes));
+    queue->ops = own;
+    return target;
 }

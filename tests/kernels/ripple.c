@@ -1,7 +1,6 @@
 /* The ripple, and frames that reach the host by a staged copy. */
 #include <math.h>
 
-#include "gpu/ops.h"
 #include "tests/kernels/harness.h"
 #include "tests/kernels/reference.h"
 
@@ -73,26 +72,6 @@ static void many_sources(struct queue *queue)
             ripple.sources[i / 2][i % 2] = random_below(3001) / 1000.0 - 1;
         draw_and_compare(queue, &ripple, 131, 75);
     }
-}
-
-static void *refuse_to_map(UNUSED struct queue *queue, UNUSED void *host, UNUSED size_t bytes)
-{
-    return NULL;
-}
-
-/* Makes a second target for memory that has one. CUDA refuses to map memory twice, just as older
- * Jetsons refuse to map it once. The CPU never refuses, so here it is made to. */
-static struct target *unmapped_target(struct queue *queue, const struct picture *picture)
-{
-    const struct backend_ops *own = queue->ops;
-    struct backend_ops refusing = *own;
-    if (own == &cpu_ops)
-        refusing.map = refuse_to_map;
-    queue->ops = &refusing;
-    size_t bytes = picture_bytes(picture->width, picture->height);
-    struct target *target = must(target_create(queue, picture->pixels, bytes, bytes));
-    queue->ops = own;
-    return target;
 }
 
 static void staged_copy(struct queue *queue)
