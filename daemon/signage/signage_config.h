@@ -44,7 +44,7 @@ extern const struct param_type caption_type, label_name_type, logo_type;
       "the caption's font family" },                                                               \
     { SIGNAGE_PARAM(owner, caption_language, label_name), NULL,                                    \
       "the caption's language, such as zh-TW", .default_help = "guessed from its script" },        \
-    { SIGNAGE_PARAM(owner, caption_colour, colour), "#fff", "the colour of the caption's letters" }, \
+    { SIGNAGE_PARAM(owner, caption_colour, colour), "#ffffff", "the colour of the caption's letters" }, \
     { SIGNAGE_PARAM(owner, caption_background, colour), NULL,                                      \
       "the colour of the panel behind the caption",                                                \
       .default_help = "near black, or near white behind dark letters" },                           \
