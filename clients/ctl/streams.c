@@ -28,6 +28,10 @@ static void print_streams(const json_t *streams)
         const char *showing = text_field(stream, "showing");
         if (*showing && strcmp(showing, text_field(stream, "scene")) != 0)
             printf(" of %s", showing);
+        if (whole_field(stream, "item"))
+            printf(" (item %lld)", whole_field(stream, "item"));
+        if (json_is_true(json_object_get(stream, "overridden")))
+            printf("  (its hours are overridden)");
         const json_t *zoom = json_object_get(stream, "zoom");
         if (zoom && !json_is_true(json_object_get(zoom, "interlude")))
             printf("  (depth %.1f, speed %.2f, sharpness %.2f)", real_field(zoom, "depth"),
@@ -86,10 +90,15 @@ static void warn_if_closed(const struct reply *reply)
 {
     const json_t *stream = json_object_get(reply->fields, "stream");
     const char *name = text_field(stream, "name");
-    if (strcmp(text_field(stream, "state"), "closed") == 0)
+    if (strcmp(text_field(stream, "state"), "closed") != 0)
+        return;
+    if (json_is_true(json_object_get(stream, "overridden")))
+        cli_say("stream %s has been closed, so it stays black; run \"shimmerctl open %s\"", name,
+                name);
+    else
         cli_say("stream %s is closed by its opening hours, so it stays black until they begin; to "
-                "open it now, run \"shimmerctl set %s hours=\"",
-                name, name);
+                "open it now, run \"shimmerctl open %s\", or for good \"shimmerctl set %s hours=\"",
+                name, name, name);
 }
 
 const struct command pause_command = {
@@ -103,5 +112,12 @@ const struct command next_command = {
     "Next",
     "skip to a playlist's next item or a zoom's next place",
     { "stream" },
+    .warn = warn_if_closed,
+};
+const struct command jump_command = {
+    "jump",
+    "Jump",
+    "go to an item of a playlist, counted from 1",
+    { "stream", "item" },
     .warn = warn_if_closed,
 };

@@ -53,6 +53,8 @@ static void print_stream_change(const json_t *old, const json_t *new)
     }
     if (differs(old, new, "state"))
         printf("stream %s: %s\n", name, text_field(new, "state"));
+    if (json_object_get(new, "item") && differs(old, new, "item"))
+        printf("stream %s: item %lld\n", name, whole_field(new, "item"));
     if (differs(old, new, "showing"))
         printf("stream %s: showing %s\n", name, text_field(new, "showing"));
 }

@@ -100,7 +100,7 @@ static enum shimmer_cause explain_live(const struct explanation *out, const char
     if (state == SHIMMER_CLOSED)
         return conclude(out, SHIMMER_CAUSE_CLOSED,
                         "stream %s is outside its opening hours; wait, or open it with "
-                        "\"shimmerctl set %s hours=\"",
+                        "\"shimmerctl open %s\"",
                         stream, stream);
     return conclude(out, SHIMMER_CAUSE_IDLE,
                     "stream %s is running, but its picture has not changed; wait longer, or keep "

@@ -15,6 +15,8 @@ static bool is_colour_list(const char *text)
 
 bool param_names_file(enum file_use use, const char *text)
 {
+    if (param_is_file_description(text))
+        return false;
     if (use == FILE_OR_CHOICE)
         return strpbrk(text, "./") && !is_colour_list(text);
     return use == FILE_ALWAYS && *text != '\0';
@@ -23,6 +25,11 @@ bool param_names_file(enum file_use use, const char *text)
 bool param_is_file_content(const char *text)
 {
     return text_starts_with(text, BASE64_PREFIX) || strchr(text, '\n');
+}
+
+bool param_is_file_description(const char *text)
+{
+    return text_starts_with(text, FILE_DESCRIPTION_PREFIX);
 }
 
 /* The parsers that made the value have limited how deeply it nests. */

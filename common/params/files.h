@@ -10,6 +10,10 @@ bool param_names_file(enum file_use use, const char *text);
 /* Whether text has the form in which a file's content travels: base64, or several lines. */
 bool param_is_file_content(const char *text);
 
+/* Whether text is what Get gives in place of a file's content. */
+#define FILE_DESCRIPTION_PREFIX "<file: "
+bool param_is_file_description(const char *text);
+
 /* Returns a new value to stand in place of `text`, or NULL on failure. */
 typedef json_t *(*param_string_mapper)(void *context, const char *key, const char *text);
 

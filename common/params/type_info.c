@@ -48,5 +48,6 @@ const struct type_info pattern_type_info = { "file", "PATTERN", .file = FILE_ALW
 const struct type_info placement_type_info = { "position", "X,Y", .kind = VALUE_STRING };
 const struct type_info rule_type_info = { "rule", "RULE", .kind = VALUE_STRING };
 const struct type_info frame_range_type_info = { "range", "A-B", .kind = VALUE_STRING };
+const struct type_info time_type_info = { "time", "TIME", .kind = VALUE_STRING };
 const struct type_info hours_type_info = { "hours", "HOURS", .kind = VALUE_STRING };
 const struct type_info scene_type_info = { "choice", "SCENE", .kind = VALUE_STRING };

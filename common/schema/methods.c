@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/schema/calendar.h"
 #include "common/schema/fields.h"
 #include "common/schema/fractal.h"
 #include "common/schema/life.h"
@@ -25,12 +26,16 @@ static const struct method_schema methods[] = {
     { "Reload", no_fields },
     { "Snapshot", FIELDS(STREAM_FIELD(_), INLINE_FIELD(_, _)) },
     { "Get", FIELDS(STREAM_FIELD(_)) },
-    { "Set", FIELDS(STREAM_FIELD(_), SET_FIELDS) },
+    { "Set", FIELDS(STREAM_FIELD(_), SET_FIELDS, ITEM_FIELD(_)) },
     { "Describe", FIELDS(DESCRIBE_FIELDS(_)) },
     { "Subscribe", no_fields },
     { "Pause", FIELDS(STREAM_FIELD(_)) },
     { "Resume", FIELDS(STREAM_FIELD(_)) },
     { "Next", FIELDS(STREAM_FIELD(_)) },
+    { "Jump", FIELDS(STREAM_FIELD(_), JUMP_FIELDS(_)) },
+    { "Hours", FIELDS(STREAM_FIELD(_), HOURS_FIELDS(_)) },
+    { "Open", FIELDS(STREAM_FIELD(_)) },
+    { "Close", FIELDS(STREAM_FIELD(_)) },
     { "LifeLoad", FIELDS(STREAM_FIELD(_), LIFE_LOAD_FIELDS) },
     { "LifeSave", FIELDS(STREAM_FIELD(_), INLINE_FIELD(_, _)) },
     { "Jobs", no_fields },

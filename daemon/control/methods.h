@@ -18,6 +18,10 @@ int method_set(struct daemon *daemon, struct call *call, struct error *err);
 int method_pause(struct daemon *daemon, struct call *call, struct error *err);
 int method_resume(struct daemon *daemon, struct call *call, struct error *err);
 int method_next(struct daemon *daemon, struct call *call, struct error *err);
+int method_jump(struct daemon *daemon, struct call *call, struct error *err);
+int method_hours(struct daemon *daemon, struct call *call, struct error *err);
+int method_open(struct daemon *daemon, struct call *call, struct error *err);
+int method_close(struct daemon *daemon, struct call *call, struct error *err);
 int method_life_load(struct daemon *daemon, struct call *call, struct error *err);
 int method_life_save(struct daemon *daemon, struct call *call, struct error *err);
 

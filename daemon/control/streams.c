@@ -1,9 +1,11 @@
 /* The methods that look at streams and change them. Looking is done on the event loop, and all else
  * is sent to the stream manager. */
+#include "common/schema/calendar.h"
 #include "common/schema/fields.h"
 #include "common/schema/life.h"
 #include "daemon/control/methods.h"
 #include "daemon/control/subscribe.h"
+#include "daemon/stream/calendar_command.h"
 
 static const struct param stream_only[] = { STREAM_FIELD(struct stream_command), { 0 } };
 static const struct param data_params[] = {
@@ -11,7 +13,17 @@ static const struct param data_params[] = {
     INLINE_FIELD(struct stream_command, in_line),
     { 0 },
 };
-static const struct param set_params[] = { STREAM_FIELD(struct stream_command), SET_FIELDS, { 0 } };
+static const struct param set_params[] = {
+    STREAM_FIELD(struct stream_command),
+    SET_FIELDS,
+    ITEM_FIELD(struct stream_command),
+    { 0 },
+};
+static const struct param jump_params[] = {
+    STREAM_FIELD(struct stream_command),
+    JUMP_FIELDS(struct stream_command),
+    { 0 },
+};
 static const struct param load_params[] = {
     STREAM_FIELD(struct stream_command),
     LIFE_LOAD_FIELDS,
@@ -107,6 +119,34 @@ int method_resume(struct daemon *daemon, struct call *call, struct error *err)
 int method_next(struct daemon *daemon, struct call *call, struct error *err)
 {
     return send_command(daemon, call, stream_only, command_next, err);
+}
+
+int method_jump(struct daemon *daemon, struct call *call, struct error *err)
+{
+    return send_command(daemon, call, jump_params, command_jump, err);
+}
+
+/* The command reads the other fields itself. */
+static const struct param hours_params[] = {
+    STREAM_FIELD(struct stream_command),
+    { PARAM_UNREAD("at", time) },
+    { PARAM_UNREAD("hours", hours) },
+    { 0 },
+};
+
+int method_hours(struct daemon *daemon, struct call *call, struct error *err)
+{
+    return send_command(daemon, call, hours_params, command_hours, err);
+}
+
+int method_open(struct daemon *daemon, struct call *call, struct error *err)
+{
+    return send_command(daemon, call, stream_only, command_open, err);
+}
+
+int method_close(struct daemon *daemon, struct call *call, struct error *err)
+{
+    return send_command(daemon, call, stream_only, command_close, err);
 }
 
 int method_life_load(struct daemon *daemon, struct call *call, struct error *err)

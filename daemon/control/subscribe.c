@@ -22,10 +22,11 @@ struct subscribers {
 static json_t *stream_state(const struct stream *stream)
 {
     json_t *status = stream_describe(stream);
-    json_t *state =
-        json_pack("{sO sO sO sO sO}", "name", json_object_get(status, "name"), "scene",
-                  json_object_get(status, "scene"), "showing", json_object_get(status, "showing"),
-                  "state", json_object_get(status, "state"), "values", stream->renderer->values);
+    json_t *state = json_pack(
+        "{sO sO sO sO sO* sO* sO}", "name", json_object_get(status, "name"), "scene",
+        json_object_get(status, "scene"), "showing", json_object_get(status, "showing"), "state",
+        json_object_get(status, "state"), "item", json_object_get(status, "item"), "overridden",
+        json_object_get(status, "overridden"), "values", stream->renderer->values);
     json_decref(status);
     return state;
 }

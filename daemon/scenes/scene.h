@@ -35,7 +35,9 @@ enum { WORK_DONE, WORK_GOES_ON, WORK_WAITS /* for another thread */ };
 
 /* Something that an operator asks of a running scene. */
 struct input {
-    enum { INPUT_NEXT } kind;
+    enum { INPUT_NEXT, INPUT_JUMP } kind;
+    size_t item;  /* the index that a playlist is to jump to */
+    bool at_once; /* the stream stands still, so a jump cannot fade */
 };
 
 /* The result of a job, as it is handed to the scene that shows it. */

@@ -25,6 +25,7 @@ struct frame_thread {
     bool resumed; /* it has been paused since the scene last moved */
     bool moving;  /* the clock is running */
     time_t hours_checked;
+    struct hours_override override; /* its members are atomic */
 
     struct touch_queue touches;
     bool has_visitor; /* atomic */
@@ -205,6 +206,20 @@ static void publish_with_state(struct frame_thread *thread, bool closed)
     publish(thread, thread->latest);
 }
 
+static void store_override(struct frame_thread *thread, struct hours_override override)
+{
+    __atomic_store_n(&thread->override.open, override.open, __ATOMIC_RELAXED);
+    __atomic_store_n(&thread->override.until, override.until, __ATOMIC_RELAXED);
+}
+
+/* An override that has run out is forgotten, or setting the clock back would revive it. */
+static bool is_closed_at(struct frame_thread *thread, time_t now)
+{
+    if (now >= thread->override.until)
+        store_override(thread, (struct hours_override){ 0 });
+    return !hours_say_open(&thread->renderer->config->hours, thread->override, now);
+}
+
 static void follow_opening_hours(struct frame_thread *thread)
 {
     const struct stream_config *config = thread->renderer->config;
@@ -212,7 +227,7 @@ static void follow_opening_hours(struct frame_thread *thread)
     if (now == thread->hours_checked)
         return;
     thread->hours_checked = now;
-    bool closed = !hours_include(&config->hours, now);
+    bool closed = is_closed_at(thread, now);
     if (closed == thread->closed)
         return;
     log_line(LOG_INFO, "stream %s: %s", config->name.text, closed ? "closing" : "opening");
@@ -271,6 +286,7 @@ struct request {
     bool flag;
     struct renderer *renderer;
     const struct input *input;
+    struct hours_override override;
     struct fade *fade;
     struct overlay *overlay;
     struct work_queue *queue;
@@ -315,7 +331,9 @@ static void commit(void *argument)
     }
     ring_set_touch(new->ring, new->config->touch);
     ring_set_fps(new->ring, millifps);
-    publish_with_state(thread, !hours_include(&new->config->hours, time(NULL)));
+    if (old && !hours_equal(&old->config->hours, &new->config->hours))
+        store_override(thread, (struct hours_override){ 0 });
+    publish_with_state(thread, is_closed_at(thread, time(NULL)));
 }
 
 void frame_thread_commit(struct frame_thread *thread, struct renderer *renderer, bool ends_overlay,
@@ -347,11 +365,26 @@ void frame_thread_pause(struct frame_thread *thread, bool paused)
     call(set_paused, &(struct request){ thread, .flag = paused });
 }
 
+static void set_override(void *argument)
+{
+    const struct request *request = argument;
+    store_override(request->thread, request->override);
+    request->thread->hours_checked = 0;
+    follow_opening_hours(request->thread);
+}
+
+void frame_thread_set_override(struct frame_thread *thread, struct hours_override override)
+{
+    call(set_override, &(struct request){ thread, .override = override });
+}
+
 static void deliver_input(void *argument)
 {
     const struct request *request = argument;
     const struct scene_instance *instance = &request->thread->renderer->scene;
     instance->scene->input(instance->state, request->input);
+    if (request->input->at_once)
+        publish(request->thread, request->thread->latest);
 }
 
 void frame_thread_input(struct frame_thread *thread, const struct input *input)
@@ -464,6 +497,12 @@ void frame_thread_wake(struct frame_thread *thread)
 bool frame_thread_has_visitor(const struct frame_thread *thread)
 {
     return __atomic_load_n(&thread->has_visitor, __ATOMIC_RELAXED);
+}
+
+struct hours_override frame_thread_override(const struct frame_thread *thread)
+{
+    return (struct hours_override){ __atomic_load_n(&thread->override.until, __ATOMIC_RELAXED),
+                                    __atomic_load_n(&thread->override.open, __ATOMIC_RELAXED) };
 }
 
 bool frame_thread_is_fading(const struct frame_thread *thread)

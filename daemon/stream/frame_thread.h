@@ -33,6 +33,9 @@ void frame_thread_commit(struct frame_thread *thread, struct renderer *renderer,
 void frame_thread_pause(struct frame_thread *thread, bool paused);
 void frame_thread_input(struct frame_thread *thread, const struct input *input);
 
+/* Opens or closes the stream at once. A commit of other opening hours ends the override. */
+void frame_thread_set_override(struct frame_thread *thread, struct hours_override override);
+
 /* While `saving`, frames go on but the scene leaves its stored state alone. */
 void frame_thread_set_saving(struct frame_thread *thread, bool saving);
 
@@ -56,6 +59,9 @@ void frame_thread_wake(struct frame_thread *thread);
 
 /* Whether the latest frame had `touches.playing` set. */
 bool frame_thread_has_visitor(const struct frame_thread *thread);
+
+/* All zeros once it has ended. */
+struct hours_override frame_thread_override(const struct frame_thread *thread);
 
 /* Whether the latest frame may still have some of the colours from before a change. */
 bool frame_thread_is_fading(const struct frame_thread *thread);

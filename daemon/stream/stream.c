@@ -1,6 +1,7 @@
 #include "daemon/stream/stream.h"
 
 #include "common/text.h"
+#include "daemon/scenes/playlist.h"
 
 struct stream *stream_list_next(const struct stream_list *list, const struct stream *previous)
 {
@@ -41,6 +42,14 @@ static json_t *describe_zoom(const struct stream *stream)
     return zoom_frame_status(&entry.zoom);
 }
 
+/* Returns NULL unless the scene is a playlist. */
+static json_t *describe_item(const struct renderer *renderer)
+{
+    if (renderer->config->scene != &playlist_scene)
+        return NULL;
+    return json_integer((json_int_t)playlist_current_item(renderer->scene.state) + 1);
+}
+
 json_t *stream_describe(const struct stream *stream)
 {
     static const char *const states[] = {
@@ -55,15 +64,17 @@ json_t *stream_describe(const struct stream *stream)
     while (!ring_peek(renderer->ring, &slot, NULL))
         continue;
     int fingers = config->touch ? touch_queue_count(frame_thread_touches(stream->thread), NULL) : 0;
-    return json_pack(
-        "{ss ss ss ss sI sI sf sI sI sf sf sb sb si sb so*}", "name", stream->name.text, "scene",
-        config->scene->name, "showing", slot.scene, "state", states[ring_state(renderer->ring)],
-        "width", (json_int_t)config->width, "height", (json_int_t)config->height, "fps",
-        stream_config_millifps(config) / 1e3, "frames", (json_int_t)slot.frame, "missed",
-        (json_int_t)ring_missed(renderer->ring), "frame_ms", frame_thread_frame_ms(stream->thread),
-        "step", slot.step, "staged", target_is_staged(renderer->target), "touch", config->touch,
-        "fingers", fingers, "playing", frame_thread_has_visitor(stream->thread), "zoom",
-        describe_zoom(stream));
+    return json_pack("{ss ss ss ss sI sI sf sI sI sf sf sb sb si sb so* so* so*}", "name",
+                     stream->name.text, "scene", config->scene->name, "showing", slot.scene,
+                     "state", states[ring_state(renderer->ring)], "width",
+                     (json_int_t)config->width, "height", (json_int_t)config->height, "fps",
+                     stream_config_millifps(config) / 1e3, "frames", (json_int_t)slot.frame,
+                     "missed", (json_int_t)ring_missed(renderer->ring), "frame_ms",
+                     frame_thread_frame_ms(stream->thread), "step", slot.step, "staged",
+                     target_is_staged(renderer->target), "touch", config->touch, "fingers", fingers,
+                     "playing", frame_thread_has_visitor(stream->thread), "zoom",
+                     describe_zoom(stream), "item", describe_item(renderer), "overridden",
+                     frame_thread_override(stream->thread).until ? json_true() : NULL);
 }
 
 int stream_create(struct stream_list *list, const struct name *name, struct stream **out,

@@ -2,8 +2,9 @@
 
 #include "daemon/scenes/life.h"
 #include "daemon/stream/change.h"
+#include "daemon/stream/stream_edit.h"
 
-static int reply_with_stream(struct stream_command *command, const struct stream *stream)
+int command_reply_with_stream(struct stream_command *command, const struct stream *stream)
 {
     command->outcome.reply = json_pack("{so}", "stream", stream_describe(stream));
     return command->outcome.reply ? 0 : FAIL_MEMORY(&command->outcome.err);
@@ -23,20 +24,24 @@ int command_set(struct stream_command *command, struct stream *stream)
     if (!json_is_object(values))
         return REFUSE(&command->outcome.err, "values",
                       "give an object of keys and their new values");
-    int r = change(command, stream, values, (struct renderer_options){ 0 });
-    return r < 0 ? r : reply_with_stream(command, stream);
+    int r = stream_edit_resolve(stream->renderer->config, values, command->item,
+                                command->outcome.memory.account, &values, &command->outcome.err);
+    if (r == 0)
+        r = change(command, stream, values, (struct renderer_options){ 0 });
+    json_decref(values);
+    return r < 0 ? r : command_reply_with_stream(command, stream);
 }
 
 int command_pause(struct stream_command *command, struct stream *stream)
 {
     stream_pause(stream, true);
-    return reply_with_stream(command, stream);
+    return command_reply_with_stream(command, stream);
 }
 
 int command_resume(struct stream_command *command, struct stream *stream)
 {
     stream_pause(stream, false);
-    return reply_with_stream(command, stream);
+    return command_reply_with_stream(command, stream);
 }
 
 int command_next(struct stream_command *command, struct stream *stream)
@@ -47,8 +52,8 @@ int command_next(struct stream_command *command, struct stream *stream)
                       "%s shows %s, which has no next part; choose one that shows playlist or "
                       "fractal",
                       stream->name.text, scene->name);
-    frame_thread_input(stream->thread, &(struct input){ INPUT_NEXT });
-    return reply_with_stream(command, stream);
+    frame_thread_input(stream->thread, &(struct input){ .kind = INPUT_NEXT });
+    return command_reply_with_stream(command, stream);
 }
 
 /* Results */
@@ -158,7 +163,7 @@ int command_life_load(struct stream_command *command, struct stream *stream)
         r = change(command, stream, keys, (struct renderer_options){ .restart = true });
     json_decref(keys);
     params_finish(board_params, &board);
-    return r < 0 ? r : reply_with_stream(command, stream);
+    return r < 0 ? r : command_reply_with_stream(command, stream);
 }
 
 /* Reads a band at a time. Returns the reply, or NULL if memory runs out. */

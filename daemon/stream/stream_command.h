@@ -17,6 +17,7 @@ struct stream_command {
     stream_action *action;
     struct name stream;
     json_t *parameters;           /* of the call */
+    int64_t item;                 /* of a playlist, from 1; or 0 */
     bool in_line;                 /* a result goes inside the reply */
     struct shown_result shown;    /* for command_show */
     struct result_buffer *result; /* for command_show, which attaches it to the reply */
@@ -28,6 +29,9 @@ struct stream_command {
     struct stream_list *list;
     struct work_queue *loop;
 };
+
+/* Ends an action whose reply is the stream's status. */
+int command_reply_with_stream(struct stream_command *command, const struct stream *stream);
 
 /* By the time that one of these is done, the stream's newest frame shows its effect. */
 stream_action command_set, command_pause, command_resume, command_next, command_snapshot,

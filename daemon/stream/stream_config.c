@@ -97,6 +97,7 @@ void stream_config_destroy(struct stream_config *config)
     }
     params_finish(stream_params, config);
     free(config->settings);
+    params_finish(stream_params, config);
     json_decref(config->given);
     free(config);
 }
@@ -245,7 +246,7 @@ size_t stream_config_scene_bytes(const struct stream_config *config)
 {
     const struct scene *scene = config->scene;
     struct size size = stream_config_size(config);
-    return text_bytes(config->given) +
+    return text_bytes(config->given) + hours_memory_bytes(&config->hours) +
            (scene->memory_bytes ? scene->memory_bytes(config->settings, size) : 0) +
            (config->touch && scene->touch_memory_bytes ? scene->touch_memory_bytes(size) : 0);
 }

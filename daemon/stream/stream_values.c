@@ -16,13 +16,18 @@ static size_t content_bytes(const char *text)
 }
 
 /* The checksum lets a subscriber see that one file has replaced another of the same size. */
-static json_t *describe_if_file(UNUSED void *context, const char *key, const char *text)
+json_t *stream_value_describe(const char *key, const char *text)
 {
     enum file_use use = stream_key_file(key).use;
     if (use == FILE_NEVER || (use == FILE_OR_CHOICE && !param_is_file_content(text)))
         return json_string(text);
-    return json_sprintf("<file: %zu bytes, checksum %08lx>", content_bytes(text),
+    return json_sprintf(FILE_DESCRIPTION_PREFIX "%zu bytes, checksum %08lx>", content_bytes(text),
                         crc32_z(0, (const Bytef *)text, strlen(text)));
+}
+
+static json_t *describe_if_file(UNUSED void *context, const char *key, const char *text)
+{
+    return stream_value_describe(key, text);
 }
 
 /* For a type that cannot format its field. A list that was given as text is reported as a list. */

@@ -8,3 +8,6 @@
  * is replaced by a short description, which takes time in proportion to its size. The result
  * shares nothing with `config`, so it may be passed to another thread. */
 json_t *stream_config_values(const struct stream_config *config);
+
+/* Returns a new string: the description of `text` if it is a file's content, or else a copy. */
+json_t *stream_value_describe(const char *key, const char *text);

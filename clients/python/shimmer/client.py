@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import datetime
 import functools
 import os
 from collections.abc import Callable, Generator, Mapping
@@ -65,10 +66,10 @@ class Client:
         """Gives every key of a stream, defaults included."""
         return dict(self._call("Get", {"stream": stream})["values"])
 
-    def set(self, stream: str, **values: Value) -> replies.Stream:
-        """Changes keys of a stream, all or none. None restores a key's default."""
+    def set(self, stream: str, *, item: int | None = None, **values: Value) -> replies.Stream:
+        """Changes keys of a stream or of one `item`, all or none. None restores a default."""
         keys = {key["name"]: key for scene in self._schema["scenes"] for key in scene["keys"]}
-        return self._change("Set", {"stream": stream, "values": encode(values, keys)})
+        return self._change("Set", {"stream": stream, "values": encode(values, keys), "item": item})
 
     def describe(self, scene: str | None = None) -> replies.Describe:
         """Lists the keys of one scene or of all, and the fields of every method."""
@@ -92,6 +93,27 @@ class Client:
     def next(self, stream: str) -> replies.Stream:
         """Moves a playlist on to its next item, or a zoom to its next place."""
         return self._change("Next", {"stream": stream})
+
+    def jump(self, stream: str, item: int) -> replies.Stream:
+        """Fades to an item of a playlist, counted from 1."""
+        return self._change("Jump", {"stream": stream, "item": item})
+
+    def hours(
+        self, stream: str, at: str | datetime.date | None = None, hours: str | None = None
+    ) -> replies.Hours:
+        """Says whether a stream is open at a time, or now. `hours` stand in for its own."""
+        if isinstance(at, datetime.datetime):
+            at = at.replace(microsecond=0)
+        fields = {"stream": stream, "at": None if at is None else str(at), "hours": hours}
+        return cast(replies.Hours, self._call("Hours", fields))
+
+    def open(self, stream: str) -> replies.Stream:
+        """Opens a stream now, until its hours next change."""
+        return self._change("Open", {"stream": stream})
+
+    def close(self, stream: str) -> replies.Stream:
+        """Closes a stream now, until its hours next change."""
+        return self._change("Close", {"stream": stream})
 
     def life_load(self, stream: str, pattern: File, at: Value = None) -> replies.Stream:
         """Starts a Life stream afresh from a pattern file."""

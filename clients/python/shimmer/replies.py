@@ -35,6 +35,8 @@ class Stream(TypedDict, total=False):
     fingers: int
     playing: bool
     zoom: Zoom
+    item: int
+    overridden: bool
 
 
 class Job(TypedDict, total=False):
@@ -48,11 +50,13 @@ class Job(TypedDict, total=False):
     seconds: float
 
 
-class StreamState(TypedDict):
+class StreamState(TypedDict, total=False):
     name: str
     scene: str
     showing: str
     state: str
+    item: int
+    overridden: bool
     values: dict[str, Any]
 
 
@@ -111,6 +115,14 @@ class Describe(TypedDict):
 class Subscribe(TypedDict):
     streams: list[StreamState]
     jobs: list[JobState]
+
+
+class Hours(TypedDict, total=False):
+    at: str
+    open: bool
+    next_change: str | None
+    overridden: bool
+    items: list[int]
 
 
 class LifeSave(TypedDict):
