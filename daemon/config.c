@@ -9,10 +9,13 @@
 #include "common/file_param.h"
 #include "common/params/files.h"
 #include "common/params/syntax.h"
+#include "common/socket.h"
 #include "common/text.h"
 #include "daemon/stream/stream_keys.h"
 
-#define CONFIG_MAX_BYTES MIB
+#define SYNTAX_MAX_BYTES                                                    \
+    MIB /* of a configuration, without the files that are written out in it \
+         */
 #define FILES_MAX_BYTES (512 * MIB) /* of all the files that it names, in base64 */
 
 static const char default_streams[] =
@@ -51,7 +54,7 @@ const struct param config_params[] = {
 };
 
 struct loader {
-    const char *path;
+    const char *path; /* NULL for an import */
     struct config *config;
     size_t file_bytes;
     int line; /* of the mistake */
@@ -68,7 +71,13 @@ static int line_of(const config_setting_t *group, const struct error *err)
 static int embed_file(struct loader *loader, const char *key, json_t *value, struct error *err)
 {
     char path[PATH_MAX];
-    const char *name = json_string_value(value), *slash = strrchr(loader->path, '/');
+    const char *name = json_string_value(value);
+    if (!loader->path)
+        return FAIL(err, -EINVAL,
+                    "\"%.100s\" is a file's name, but an import must hold the file's content, as "
+                    "what export writes does",
+                    name);
+    const char *slash = strrchr(loader->path, '/');
     int folder = slash && name[0] != '/' ? (int)(slash + 1 - loader->path) : 0;
     /* A bare "-" would mean standard input. */
     snprintf(path, sizeof path, "%.*s%s", folder, loader->path, strcmp(name, "-") ? name : "./-");
@@ -89,9 +98,12 @@ static int embed_file(struct loader *loader, const char *key, json_t *value, str
 static int embed_files(struct loader *loader, const char *key, json_t *value, struct error *err)
 {
     int r = 0;
-    if (json_is_string(value) &&
-        param_names_file(stream_key_file(key).use, json_string_value(value)))
+    const char *text = json_string_value(value);
+    if (text && !text_starts_with(text, BASE64_PREFIX) &&
+        param_names_file(stream_key_file(key).use, text))
         r = embed_file(loader, key, value, err);
+    else if (text && !loader->path && json_string_set(value, text) < 0) /* It could not be kept. */
+        r = FAIL(err, -EINVAL, "its text is not UTF-8; save the file as UTF-8");
     if (r < 0)
         error_blame(err, key);
     for (size_t i = 0; r == 0 && i < json_array_size(value); i++)
@@ -109,11 +121,11 @@ static int add_stream(struct config *config, json_t *given, struct error *err)
     if (r != 0)
         return r;
     config->streams[config->stream_count++] = stream;
-    for (size_t i = 0; i + 1 < config->stream_count; i++)
-        if (strcmp(config->streams[i]->name.text, stream->name.text) == 0)
-            return REFUSE(err, "name", "another stream is called \"%s\"; rename one",
-                          stream->name.text);
-    return 0;
+    if (json_object_get(config->stream_keys, stream->name.text))
+        return REFUSE(err, "name", "another stream is called \"%s\"; rename one",
+                      stream->name.text);
+    return json_object_set(config->stream_keys, stream->name.text, given) < 0 ? FAIL_MEMORY(err)
+                                                                              : 0;
 }
 
 static int read_streams(struct loader *loader, const config_setting_t *list, struct error *err)
@@ -144,10 +156,15 @@ static int read_streams(struct loader *loader, const config_setting_t *list, str
     return 0;
 }
 
-static int read_top_level(struct config *config, struct error *err)
+static int check_top_level(const struct config *config, struct error *err)
 {
     const struct param *const tables[] = { config_params, NULL };
-    int r = config->given ? params_check_keys(config->given, tables, err) : FAIL_MEMORY(err);
+    return config->given ? params_check_keys(config->given, tables, err) : FAIL_MEMORY(err);
+}
+
+static int read_top_level(struct config *config, struct error *err)
+{
+    int r = check_top_level(config, err);
     return r < 0 ? r : params_read(config_params, config->given, config, err);
 }
 
@@ -166,7 +183,10 @@ static int check_tuio_stream(const struct config *config, struct error *err)
 static int read_tree(struct loader *loader, config_t *tree, struct error *err)
 {
     loader->config->given = syntax_to_json(config_root_setting(tree));
-    int r = read_top_level(loader->config, err);
+    int r =
+        loader->path ? read_top_level(loader->config, err) : check_top_level(loader->config, err);
+    if (r == 0 && !loader->path && !config_lookup(tree, "streams"))
+        r = FAIL(err, -EINVAL, "it has no streams; give a file that export wrote");
     if (r < 0) {
         loader->line = line_of(config_root_setting(tree), err);
         return r;
@@ -184,27 +204,58 @@ static void config_init_defaults(struct config *config, const char *path)
 {
     size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     *config = (struct config){ .path = path,
+                               .stream_keys = json_object(),
                                .ring_group = getegid(),
                                .limits = { (int64_t)(memory / 4 / MIB), INT32_MAX } };
+}
+
+/* libconfig's tree takes many times the memory of its text, unless that is one long string. */
+static int check_syntax_size(const struct bytes *text, struct error *err)
+{
+    static const char start[] = "\"" BASE64_PREFIX;
+    size_t bytes = text->size;
+    for (const char *at = text->data; at && (at = strstr(at, start));) {
+        at += strlen(start);
+        bytes -= strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=");
+    }
+    if (bytes <= SYNTAX_MAX_BYTES)
+        return 0;
+    return FAIL(err, -EINVAL, "it is over the limit of %zu MiB, not counting files in base64",
+                SYNTAX_MAX_BYTES / MIB);
+}
+
+static int read_text(struct loader *loader, struct bytes *text, struct error *err)
+{
+    config_t tree;
+    config_init(&tree);
+    int r = check_syntax_size(text, err);
+    if (r == 0)
+        r = syntax_parse(text, &tree, &loader->line, err);
+    if (r == 0)
+        r = read_tree(loader, &tree, err);
+    config_destroy(&tree);
+    return r;
 }
 
 int config_load(const char *path, struct config *config, struct error *err)
 {
     config_init_defaults(config, path);
+    struct loader loader = { .path = path ? path : "defaults", .config = config, .line = 1 };
     struct bytes text = { 0 };
     int r = path ? bytes_read_file(&text, path, CONFIG_MAX_BYTES, err) : 0;
-    if (r == 0) {
-        struct loader loader = { .path = path ? path : "defaults", .config = config };
-        config_t tree;
-        config_init(&tree);
-        r = syntax_parse(&text, &tree, &loader.line, err);
-        if (r == 0)
-            r = read_tree(&loader, &tree, err);
-        if (r < 0)
-            error_prefix(err, "%s:%d", loader.path, loader.line);
-        config_destroy(&tree);
-    }
+    if (r == 0 && (r = read_text(&loader, &text, err)) < 0)
+        error_prefix(err, "%s:%d", loader.path, loader.line);
     bytes_finish(&text);
+    return r;
+}
+
+int config_import(struct bytes *text, struct config *config, struct error *err)
+{
+    config_init_defaults(config, NULL);
+    struct loader loader = { .config = config };
+    int r = read_text(&loader, text, err);
+    if (r < 0 && loader.line > 0)
+        error_prefix(err, "line %d", loader.line);
     return r;
 }
 
@@ -250,12 +301,27 @@ int config_restore(const char *path, json_t *given, struct config *config, struc
     return r;
 }
 
-void config_finish(struct config *config)
+struct stream_config *config_take_stream(struct config *config, const json_t *keys)
+{
+    struct stream_config *taken = NULL;
+    for (size_t i = 0; i < config->stream_count; i++)
+        if (config->streams[i] && config->streams[i]->given == keys)
+            SWAP(taken, config->streams[i]);
+    return taken;
+}
+
+void config_drop_streams(struct config *config)
 {
     while (config->stream_count > 0)
         stream_config_destroy(config->streams[--config->stream_count]);
+}
+
+void config_finish(struct config *config)
+{
+    config_drop_streams(config);
     json_decref(config->given);
-    config->given = NULL;
+    json_decref(config->stream_keys);
+    config->given = config->stream_keys = NULL;
 }
 
 int config_choose_backend(struct config *config, const char *name, struct error *err)

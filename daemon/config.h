@@ -8,6 +8,8 @@
 #include "daemon/stream/stream_config.h"
 #include "shimmer.h"
 
+#define CONFIG_MAX_BYTES (128 * MIB) /* with the files that are written out in it */
+
 enum backend_choice { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU };
 
 struct config {
@@ -19,8 +21,9 @@ struct config {
     struct limits limits;
     double checkpoint_interval;
     struct tuio_settings tuio;
+    json_t *stream_keys; /* maps each stream's name to its part of `given`, in order */
     size_t stream_count;
-    struct stream_config *streams[SHIMMER_STREAMS_MAX];
+    struct stream_config *streams[SHIMMER_STREAMS_MAX]; /* until they are taken */
 };
 
 extern const struct param config_params[];
@@ -34,6 +37,16 @@ int config_reload(const struct config *running, struct config *config, struct er
 
 /* Makes the configuration again from its `given`, reading no file. */
 int config_restore(const char *path, json_t *given, struct config *config, struct error *err);
+
+/* Reads the streams of a configuration that a client has sent, and so must name no file. Its other
+ * keys are only put in `given`. This modifies `text`. Finish the configuration even on failure. */
+int config_import(struct bytes *text, struct config *config, struct error *err);
+
+/* Hands over the stream's config that was made from the very object `keys`, or returns NULL. */
+struct stream_config *config_take_stream(struct config *config, const json_t *keys);
+
+/* Destroys the streams' configs that have not been taken. Their keys stay. */
+void config_drop_streams(struct config *config);
 
 void config_finish(struct config *config);
 

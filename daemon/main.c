@@ -25,8 +25,9 @@ static const char help[] =
     "  --backend NAME     auto, cuda or cpu, whatever the configuration says\n"
     "  --socket PATH      where to listen (default: $SHIMMER_SOCKET, else shimmer/INSTANCE.sock\n"
     "                     in $XDG_RUNTIME_DIR, else in /run)\n"
-    "  --state-dir DIR    where Life is kept between runs (default: $STATE_DIRECTORY, else "
-    "nowhere)\n"
+    "  --state-dir DIR    where Life and settings are kept between runs (default: "
+    "$STATE_DIRECTORY,\n"
+    "                     else nowhere)\n"
     "  " PROBE_FLAG "        only check that CUDA works\n";
 
 enum { GPU_START_SECONDS = 60 };

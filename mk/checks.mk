@@ -111,7 +111,7 @@ $(TESTS)/fuzz/touch_socket: FUZZ_LIBS = $(COMMON) $(call libs_of,nettle)
 fuzz/%: $(TESTS)/fuzz/%
 	@mkdir -p $<-corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_final_stats=1 \
-		-artifact_prefix=$<- $<-corpus $(wildcard tests/data/$*s)
+		-artifact_prefix=$<- $<-corpus $(wildcard tests/data/$(*:s=)s)
 
 fuzz:
 	@scripts/install-packages build fuzz

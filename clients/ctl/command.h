@@ -12,7 +12,7 @@ struct command {
     /* The fields that are typed as operands, in order. The method's other fields are flags. A
      * field that is an object takes all the remaining operands, which `prepare` must read. */
     const char *operands[OPERANDS_MAX];
-    bool repeats_operand;           /* the last may be given many times, and `run` reads them */
+    bool repeats_operand;           /* the last may be given many times, and a hook reads them */
     const struct param *own_fields; /* for a command that calls no method; otherwise NULL */
     const struct param *own_flags;  /* that are not fields of the method; or NULL */
     unsigned formats;               /* the bits of enum format that -o may name */

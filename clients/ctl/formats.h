@@ -23,5 +23,8 @@ bool write_rle(FILE *file, const struct grid *grid, json_t *reply);
  * span. There need be no grid. */
 bool write_kfr(FILE *file, const struct grid *grid, json_t *reply);
 
+/* A row of bytes, as they are. */
+bool write_text(FILE *file, const struct grid *grid, json_t *reply);
+
 /* Fails if a .kfr file cannot express the formula of such a request. */
 int check_kfr(const json_t *request, struct error *err);

@@ -21,10 +21,11 @@ static const struct {
 #ifdef HAVE_TURBOJPEG
     { FORMAT_JPEG, ".jpg", write_jpeg },
 #endif
-    { FORMAT_NPY, ".npy", write_npy },   { FORMAT_KFR, ".kfr", write_kfr },
-    { FORMAT_RLE, ".rle", write_rle },   { FORMAT_Y4M, ".y4m", NULL },
-    { FORMAT_MP4, ".mp4", NULL },        { FORMAT_MOV, ".mov", NULL },
-    { FORMAT_MKV, ".mkv", NULL },        { FORMAT_WEBM, ".webm", NULL },
+    { FORMAT_NPY, ".npy", write_npy },    { FORMAT_KFR, ".kfr", write_kfr },
+    { FORMAT_RLE, ".rle", write_rle },    { FORMAT_Y4M, ".y4m", NULL },
+    { FORMAT_MP4, ".mp4", NULL },         { FORMAT_MOV, ".mov", NULL },
+    { FORMAT_MKV, ".mkv", NULL },         { FORMAT_WEBM, ".webm", NULL },
+    { FORMAT_CONF, ".conf", write_text },
 };
 
 /* The temporary file, which is global so that a signal handler can remove it. */

@@ -55,6 +55,11 @@ static int print_status(UNUSED const struct request *request, const struct reply
         printf("Problem: %s\n", text_field(status, "problem"));
     putchar('\n');
     print_streams(json_object_get(status, "streams"));
+    size_t i;
+    const json_t *name;
+    json_array_foreach(json_object_get(status, "removed"), i, name)
+        printf("%sStream %s is removed; \"shimmerctl add %s\" brings it back.\n", i ? "" : "\n",
+               json_string_value(name), json_string_value(name));
     return 0;
 }
 
@@ -64,8 +69,25 @@ const struct command status_command = {
     "show the back end and each stream",
     .print = print_status,
 };
-const struct command reload_command = { "reload", "Reload",
-                                        .summary = "read the configuration again" };
+
+static void warn_if_overridden(const struct reply *reply)
+{
+    size_t i;
+    const json_t *key;
+    json_array_foreach(json_object_get(reply->fields, "overridden"), i, key) {
+        const char *text = json_string_value(key);
+        cli_say("the file has changed %s, but what was kept overrides it; \"shimmerctl reset "
+                "%.*s\" drops that",
+                text, (int)strcspn(text, "."), text);
+    }
+}
+
+const struct command reload_command = {
+    "reload",
+    "Reload",
+    "read the configuration again",
+    .warn = warn_if_overridden,
+};
 
 static int print_snapshot(UNUSED const struct request *request, const struct reply *reply,
                           UNUSED struct error *err)

@@ -1,26 +1,71 @@
-/* The commands that get and set the values of a stream's keys. */
+/* The commands that get, set, keep and reset the values of a stream's keys. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "clients/ctl/commands.h"
 #include "clients/ctl/keys.h"
 #include "clients/ctl/print.h"
+#include "clients/shared/fields.h"
 #include "common/cli.h"
 #include "common/params/files.h"
 #include "common/params/types.h"
 
-static int print_values(UNUSED const struct request *request, const struct reply *reply,
-                        UNUSED struct error *err)
+static const struct param get_flags[] = {
+    { PARAM_UNREAD("sources", switch), .help = "also say where each value comes from",
+      .default_help = "on a terminal", .flag = PARAM_FLAG_OPTIONAL },
+    { PARAM_UNREAD("as_config", switch), .help = "print a configuration file, as export does",
+      .flag = PARAM_FLAG_OPTIONAL },
+    { 0 },
+};
+
+static void print_values(const json_t *fields, bool with_sources)
 {
+    enum { SOURCE_COLUMN = 32 };
     const char *key;
     json_t *value;
-    json_object_foreach(json_object_get(reply->fields, "values"), key, value) {
+    json_object_foreach(json_object_get(fields, "values"), key, value) {
         char *text = value_text(value);
-        printf("%s=%s\n", key, text);
+        int column = printf("%s=%s", key, text);
+        if (with_sources)
+            printf("%*s # %s", MAX(SOURCE_COLUMN - column, 0), "",
+                   text_field(json_object_get(fields, "sources"), key));
+        putchar('\n');
         free(text);
     }
-    return 0;
+}
+
+/* Removes one of the command's own flags from the parameters, and returns its value. */
+static bool take_switch(json_t *parameters, const char *name, bool fallback)
+{
+    const char *text = json_string_value(json_object_get(parameters, name));
+    bool value = text ? true : fallback;
+    struct error err;
+    if (text && *text && switch_type.parse(params_find(get_flags, name), text, &value, &err) < 0)
+        cli_refuse("%s", err.text);
+    json_object_del(parameters, name);
+    return value;
+}
+
+static int run_get(const struct request *request, struct error *err)
+{
+    bool with_sources = take_switch(request->parameters, "sources", isatty(STDOUT_FILENO));
+    bool as_config = take_switch(request->parameters, "as_config", false);
+    if (as_config && request->json)
+        cli_refuse("--as-config prints a configuration file, which is not JSON; leave one out");
+    const struct call call = { as_config ? export_command.method : get_command.method,
+                               .parameters = request->parameters };
+    struct reply reply;
+    int r = varlink_call(&request->daemon, &call, &reply, err);
+    if (r == 0 && as_config)
+        r = export_command.print(request, &reply, err);
+    else if (r == 0 && request->json)
+        print_json(reply.fields, true);
+    else if (r == 0)
+        print_values(reply.fields, with_sources);
+    reply_finish(&reply);
+    return r == 0 ? print_flush(err) : r;
 }
 
 const struct command get_command = {
@@ -28,8 +73,8 @@ const struct command get_command = {
     "Get",
     "print every key of a stream, defaults included",
     { "stream" },
-    .exact_numbers = true,
-    .print = print_values,
+    .own_flags = get_flags,
+    .run = run_get,
 };
 
 struct attacher {
@@ -113,4 +158,48 @@ const struct command set_command = {
     "change keys of a stream, all or none; KEY= restores a default",
     { "stream", "values" },
     .prepare = prepare_set,
+};
+
+const struct command add_command = {
+    "add",
+    "AddStream",
+    "add a stream and keep it, or bring back one that was removed",
+    { "stream", "values" },
+    .prepare = prepare_set,
+};
+
+/* The operands after the stream's name become a list. */
+static int prepare_key_names(struct request *request, struct error *err)
+{
+    if (request->operand_count < 2)
+        return 0;
+    json_t *names = json_array();
+    for (int i = 1; i < request->operand_count; i++)
+        json_array_append_new(names, typed_text("keys", request->operands[i]));
+    return json_object_set_new(request->parameters, "keys", names) < 0 ? FAIL_MEMORY(err) : 0;
+}
+
+const struct command keep_command = {
+    "keep",
+    "Keep",
+    "make what has been set outlive the daemon",
+    { "stream", "keys" },
+    .repeats_operand = true,
+    .prepare = prepare_key_names,
+};
+
+const struct command reset_command = {
+    "reset",
+    "Reset",
+    "drop what was set or kept, and return to the configuration file",
+    { "stream", "keys" },
+    .repeats_operand = true,
+    .prepare = prepare_key_names,
+};
+
+const struct command undo_command = {
+    "undo",
+    "Undo",
+    "take back a stream's last set, life load, keep or reset",
+    .operands = { "stream" },
 };

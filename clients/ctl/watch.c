@@ -45,10 +45,13 @@ static void print_stream_change(const json_t *old, const json_t *new)
     const char *key;
     json_t *values = json_object_get(new, "values"), *value;
     json_object_foreach(values, key, value) {
-        if (!differs(json_object_get(old, "values"), values, key))
+        const json_t *sources = json_object_get(new, "sources");
+        bool is_kept = strcmp(text_field(sources, key), "kept") == 0;
+        if (!differs(json_object_get(old, "values"), values, key) &&
+            !(is_kept && differs(json_object_get(old, "sources"), sources, key)))
             continue;
         char *text = value_text(value);
-        printf("stream %s: %s=%s\n", name, key, text);
+        printf("stream %s: %s=%s%s\n", name, key, text, is_kept ? " (kept)" : "");
         free(text);
     }
     if (differs(old, new, "state"))

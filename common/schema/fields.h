@@ -24,8 +24,31 @@
     { PARAM_AS("for", owner, show_seconds, duration), NULL, "how long the result is shown",      \
       0.1, 604800, .default_help = "until the next result" }
 
-#define SET_FIELDS                                                                               \
-    { PARAM_UNREAD("values", object), .help = "keys and their new values", .required = true }
+#define KEEP_FIELD(owner)                                                                        \
+    { PARAM(owner, keep, switch), "false", "whether the change outlives the daemon",             \
+      .flag = PARAM_FLAG_OPTIONAL }
+
+#define SET_FIELDS(owner)                                                                        \
+    { PARAM_UNREAD("values", object), .help = "keys and their new values", .required = true },   \
+    KEEP_FIELD(owner),                                                                           \
+    { PARAM(owner, merge, switch), "false", "whether Undo takes this back with the last change", \
+      .flag = PARAM_FLAG_NONE }
+
+#define KEY_NAMES_FIELD                                                                          \
+    { PARAM_UNREAD("keys", list), .help = "the names of keys", .default_help = "all",            \
+      .placeholder = "KEY..." }
+
+#define ADD_STREAM_FIELDS                                                                        \
+    { PARAM_UNREAD("values", object), .help = "its keys, with scene among them",                 \
+      .default_help = "those that it had when it was removed" }
+
+#define EXPORT_FIELDS(owner)                                                                     \
+    { PARAM(owner, stream, name), .help = "the one stream to export", .default_help = "all",     \
+      .placeholder = "STREAM" },                                                                 \
+    INLINE_FIELD(owner, in_line)
+
+#define IMPORT_FIELDS                                                                            \
+    { PARAM_UNREAD("settings", file), .help = "a file that export wrote", .required = true }
 
 #define CANCEL_FIELDS(owner)                                                                     \
     { PARAM(owner, id, whole), NULL, "a job's number", 0, 9e18, .placeholder = "ID",             \

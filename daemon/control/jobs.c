@@ -98,7 +98,7 @@ static void on_done(struct task *task)
     }
     request->showing = (struct stream_command){
         command_show,
-        request->showing.stream,
+        .stream = request->showing.stream,
         .in_line = job->in_line,
         .shown = { job->kind->shown_by,
                    { job->result.data, job->result.width, job->result.height },

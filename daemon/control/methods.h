@@ -15,6 +15,13 @@ int method_status(struct daemon *daemon, struct call *call, struct error *err);
 int method_snapshot(struct daemon *daemon, struct call *call, struct error *err);
 int method_get(struct daemon *daemon, struct call *call, struct error *err);
 int method_set(struct daemon *daemon, struct call *call, struct error *err);
+int method_keep(struct daemon *daemon, struct call *call, struct error *err);
+int method_reset(struct daemon *daemon, struct call *call, struct error *err);
+int method_undo(struct daemon *daemon, struct call *call, struct error *err);
+int method_add_stream(struct daemon *daemon, struct call *call, struct error *err);
+int method_remove_stream(struct daemon *daemon, struct call *call, struct error *err);
+int method_export(struct daemon *daemon, struct call *call, struct error *err);
+int method_import(struct daemon *daemon, struct call *call, struct error *err);
 int method_pause(struct daemon *daemon, struct call *call, struct error *err);
 int method_resume(struct daemon *daemon, struct call *call, struct error *err);
 int method_next(struct daemon *daemon, struct call *call, struct error *err);
@@ -40,6 +47,19 @@ int method_record(struct daemon *daemon, struct call *call, struct error *err);
 int method_minibrot(struct daemon *daemon, struct call *call, struct error *err);
 int method_pi(struct daemon *daemon, struct call *call, struct error *err);
 int method_life_run(struct daemon *daemon, struct call *call, struct error *err);
+
+/* The streams of the configuration file that have been removed. The streams must be locked, and the
+ * result is borrowed. */
+static inline json_t *removed_streams(const struct stream_list *list)
+{
+    return json_object_get(list->report, "removed");
+}
+
+/* Likewise, the reply of Get; or NULL for a stream that has only just started. */
+static inline json_t *stream_report(const struct stream_list *list, const struct stream *stream)
+{
+    return json_object_get(json_object_get(list->report, "streams"), stream->name.text);
+}
 
 /* A new array of the interface's Job, oldest first; or, without progress, of JobState. */
 json_t *jobs_describe(const struct daemon *daemon, bool with_progress);

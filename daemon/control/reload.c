@@ -24,9 +24,9 @@ static void on_reloaded(struct task *task)
     subscribers_notify(daemon);
 
     if (reload->call) {
-        outcome->reply = json_object();
         call_answer(reload->call, outcome);
     } else {
+        outcome_discard(outcome);
         reloads->signal_under_way = false;
         if (reloads->signal_waiting)
             reload_for_signal(daemon);

@@ -19,28 +19,35 @@ struct subscribers {
     sd_event_source *timer;
 };
 
-static json_t *stream_state(const struct stream *stream)
+/* The scene is taken from the report, so that it always goes with the values. */
+static json_t *stream_state(const struct stream *stream, json_t *report)
 {
     json_t *status = stream_describe(stream);
     json_t *state = json_pack(
-        "{sO sO sO sO sO* sO* sO}", "name", json_object_get(status, "name"), "scene",
-        json_object_get(status, "scene"), "showing", json_object_get(status, "showing"), "state",
-        json_object_get(status, "state"), "item", json_object_get(status, "item"), "overridden",
-        json_object_get(status, "overridden"), "values", stream->renderer->values);
+        "{sO sO sO sO sO* sO*}", "name", json_object_get(status, "name"), "scene",
+        json_object_get(json_object_get(report, "values"), "scene"), "showing",
+        json_object_get(status, "showing"), "state", json_object_get(status, "state"), "item",
+        json_object_get(status, "item"), "overridden", json_object_get(status, "overridden"));
     json_decref(status);
-    return state;
+    if (json_object_update(state, report) == 0)
+        return state;
+    json_decref(state);
+    return NULL;
 }
 
-/* NULL if memory runs out. Counters and progress are left out, since they change all the time. */
+/* NULL if memory runs out, or while a stream is starting. Counters and progress are left out, since
+ * they change all the time. */
 static json_t *daemon_state(struct daemon *daemon)
 {
     json_t *streams = json_array(), *jobs = jobs_describe(daemon, false);
     bool complete = true;
     const struct stream_list *list = daemon_lock_streams(daemon);
     for (const struct stream *stream = NULL; (stream = stream_list_next(list, stream));)
-        complete &= json_array_append_new(streams, stream_state(stream)) == 0;
+        complete &=
+            json_array_append_new(streams, stream_state(stream, stream_report(list, stream))) == 0;
+    json_t *state =
+        json_pack("{so so sO}", "streams", streams, "jobs", jobs, "removed", removed_streams(list));
     daemon_unlock_streams(daemon);
-    json_t *state = json_pack("{so so}", "streams", streams, "jobs", jobs);
     if (complete)
         return state;
     json_decref(state);

@@ -18,6 +18,7 @@ struct entry {
 struct attempt {
     struct stream_list *list;
     const json_t *handover;
+    bool drops_set;
 
     /* These count the memory that a resumed board takes beyond the configured one. */
     size_t largest_resumed_bytes;
@@ -82,16 +83,17 @@ static json_t *keys_to_keep_boards(const struct stream *stream,
     return keys ? keys : json_object();
 }
 
-static int prepare_configured(struct stream_list *list, struct change *change,
+static int prepare_configured(const struct attempt *attempt, struct change *change,
                               const struct stream_config *configured, struct error *err)
 {
     struct stream_config *config = NULL;
-    json_t *keys = keys_to_keep_boards(change->stream, configured);
+    json_t *keys =
+        attempt->drops_set ? json_object() : keys_to_keep_boards(change->stream, configured);
     int r = keys ? stream_config_resume(configured, keys, &config, err) : FAIL_MEMORY(err);
     json_decref(keys);
     if (r == -EINVAL)
         r = stream_config_create(configured->given, &config, err);
-    return r != 0 ? r : change_prepare(list, change, config, err);
+    return r != 0 ? r : change_prepare(attempt->list, change, config, err);
 }
 
 static int prepare_stream(struct attempt *attempt, const struct stream_config *configured,
@@ -105,7 +107,8 @@ static int prepare_stream(struct attempt *attempt, const struct stream_config *c
         return r;
     struct entry *entry = &attempt->entries[attempt->count++];
     *entry = (struct entry){ .change.stream = stream, .is_new = is_new };
-    if (!is_new && json_equal(stream->configured->given, configured->given))
+    if (!is_new && json_equal(stream->configured->given, configured->given) &&
+        (!attempt->drops_set || json_equal(stream->renderer->config->given, configured->given)))
         return 0;
     if (handover_prepare(attempt->handover, list, &entry->change))
         return 0;
@@ -115,7 +118,8 @@ static int prepare_stream(struct attempt *attempt, const struct stream_config *c
     if (entry->tried_checkpoint)
         entry->checkpoint_result =
             prepare_resumed(attempt, entry, configured, &entry->checkpoint_err);
-    return entry->change.renderer ? 0 : prepare_configured(list, &entry->change, configured, err);
+    return entry->change.renderer ? 0
+                                  : prepare_configured(attempt, &entry->change, configured, err);
 }
 
 static void abandon_all(struct attempt *attempt)
@@ -129,12 +133,13 @@ static void abandon_all(struct attempt *attempt)
     }
 }
 
-static int prepare_all(struct attempt *attempt, const struct config *config, struct error *err)
+static int prepare_all(struct attempt *attempt, const struct reconfiguration *wanted,
+                       struct error *err)
 {
-    for (size_t i = 0; i < config->stream_count; i++) {
-        int r = prepare_stream(attempt, config->streams[i], err);
+    for (size_t i = 0; i < wanted->count; i++) {
+        int r = prepare_stream(attempt, wanted->streams[i], err);
         if (r < 0) {
-            error_prefix(err, "stream %s", config->streams[i]->name.text);
+            error_prefix(err, "stream %s", wanted->streams[i]->name.text);
             *err->key = '\0';
             abandon_all(attempt);
             return r;
@@ -152,6 +157,7 @@ static int commit_stream(struct stream_list *list, struct entry *entry,
         return 0;
     }
     SWAP(entry->change.configured, *configured);
+    undo_history_clear(&stream->history);
     int r = change_commit(list, &entry->change, err);
     if (entry->tried_checkpoint)
         checkpoint_file_note_resume(&stream->checkpoint, entry->checkpoint_result,
@@ -206,14 +212,16 @@ static bool give_up_memory(struct attempt *attempt, const struct error *err)
     return attempt->too_large_bytes > 0;
 }
 
-int reconfigure(struct stream_list *list, struct config *config, const json_t *handover,
-                struct error *err)
+int reconfigure(struct stream_list *list, struct reconfiguration *wanted, struct error *err)
 {
-    struct attempt attempt = { list, handover, .too_large_bytes = SIZE_MAX };
+    struct attempt attempt = { list, wanted->handover, wanted->drops_set,
+                               .too_large_bytes = SIZE_MAX };
     int r;
     do
-        r = prepare_all(&attempt, config, err);
+        r = prepare_all(&attempt, wanted, err);
     while ((r == -ENOMEM || r == -EAGAIN) && give_up_memory(&attempt, err));
+    if (r == 0 && wanted->before_commit && (r = wanted->before_commit(wanted->context, err)) < 0)
+        abandon_all(&attempt);
     if (r < 0)
         return r;
 
@@ -221,7 +229,7 @@ int reconfigure(struct stream_list *list, struct config *config, const json_t *h
         struct error unannounced;
         struct entry *entry = &attempt.entries[i];
         entry->change.stream->index = (uint32_t)i;
-        if (commit_stream(list, entry, &config->streams[i], &unannounced) < 0)
+        if (commit_stream(list, entry, &wanted->streams[i], &unannounced) < 0)
             r = FAIL(err, 1, "stream %s: %s", entry->change.stream->name.text, unannounced.text);
     }
     replace_listed(&attempt);

@@ -108,6 +108,7 @@ void stream_destroy(struct stream_list *list, struct stream *stream)
     frame_thread_destroy(stream->thread);
     renderer_destroy(stream->renderer);
     stream_config_destroy(stream->configured);
+    undo_history_clear(&stream->history);
     checkpoint_file_finish(&stream->checkpoint);
     reservation_shrink(&stream->memory, 0);
     free(stream);

@@ -8,6 +8,7 @@
 #include "daemon/state/checkpoint_file.h"
 #include "daemon/state/instance_lock.h"
 #include "daemon/stream/frame_thread.h"
+#include "daemon/stream/undo_history.h"
 
 struct stream {
     struct name name;
@@ -20,11 +21,12 @@ struct stream {
     struct gpu_wait gpu_wait;  /* for the watchdog */
 
     /* For the manager alone. */
-    struct stream_config *configured; /* as the configuration gives it */
+    struct stream_config *configured; /* as the file and the kept settings give it */
     uint32_t index;                   /* its place in the configuration */
     bool paused;
+    struct undo_history history;
     struct checkpoint_file checkpoint;
-    size_t uncharged_bytes;    /* the memory that the configuration gave it */
+    size_t uncharged_bytes;    /* the memory that the configuration file gave it */
     struct reservation memory; /* what commands have added to that */
 };
 
@@ -36,7 +38,8 @@ struct stream_list {
 
     pthread_mutex_t lock;
     TAILQ_HEAD(, stream) streams; /* in the order of the configuration */
-    struct error problem;         /* a missing ring or lock, or boards not stored; else empty */
+    struct error problem;         /* as Status gives it; otherwise empty */
+    json_t *report; /* from settings_report(); a stream that is starting is not in it */
 };
 
 /* On the event loop, these two need the lock. The first skips streams that are not listed. The

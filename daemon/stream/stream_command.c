@@ -1,35 +1,13 @@
 #include "daemon/stream/stream_command.h"
 
 #include "daemon/scenes/life.h"
+#include "daemon/settings/key_commands.h"
 #include "daemon/stream/change.h"
-#include "daemon/stream/stream_edit.h"
 
 int command_reply_with_stream(struct stream_command *command, const struct stream *stream)
 {
     command->outcome.reply = json_pack("{so}", "stream", stream_describe(stream));
     return command->outcome.reply ? 0 : FAIL_MEMORY(&command->outcome.err);
-}
-
-/* Charges the change to the command's user. */
-static int change(struct stream_command *command, struct stream *stream, json_t *keys,
-                  struct renderer_options options)
-{
-    options.account = command->outcome.memory.account;
-    return change_keys(command->list, stream, keys, options, &command->outcome.err);
-}
-
-int command_set(struct stream_command *command, struct stream *stream)
-{
-    json_t *values = json_object_get(command->parameters, "values");
-    if (!json_is_object(values))
-        return REFUSE(&command->outcome.err, "values",
-                      "give an object of keys and their new values");
-    int r = stream_edit_resolve(stream->renderer->config, values, command->item,
-                                command->outcome.memory.account, &values, &command->outcome.err);
-    if (r == 0)
-        r = change(command, stream, values, (struct renderer_options){ 0 });
-    json_decref(values);
-    return r < 0 ? r : command_reply_with_stream(command, stream);
 }
 
 int command_pause(struct stream_command *command, struct stream *stream)
@@ -58,9 +36,8 @@ int command_next(struct stream_command *command, struct stream *stream)
 
 /* Results */
 
-/* Reserves and allocates a buffer whose shape is set. */
-static int allocate_result(struct stream_command *command, struct result_buffer *buffer,
-                           const char *what)
+int command_allocate_result(struct stream_command *command, struct result_buffer *buffer,
+                            const char *what)
 {
     struct outcome *outcome = &command->outcome;
     int r = command->in_line ? result_buffer_check_inline(buffer, &outcome->err) : 0;
@@ -110,7 +87,7 @@ int command_snapshot(struct stream_command *command, struct stream *stream)
                                     .stride_bytes = picture_bytes(size.width, 1) };
     struct shimmer_slot slot;
     struct zoom_entry zoom;
-    int r = allocate_result(command, &buffer, "the snapshot");
+    int r = command_allocate_result(command, &buffer, "the snapshot");
     /* A snapshot shows the settings that the stream has been given, even while it fades to them. */
     bool whole = false, fading = frame_thread_is_fading(stream->thread) ||
                                  signage_is_changing(&stream->renderer->signage);
@@ -157,13 +134,15 @@ int command_life_load(struct stream_command *command, struct stream *stream)
 
     json_t *keys = json_copy(command->parameters);
     json_object_del(keys, "stream");
+    json_object_del(keys, "keep");
     if (r == 0 && life_scene_reset_keys(&board.pattern, keys) < 0)
         r = FAIL_MEMORY(err);
     if (r == 0)
-        r = change(command, stream, keys, (struct renderer_options){ .restart = true });
+        r = command_change_keys(command, stream, keys,
+                                (struct renderer_options){ .restart = true });
     json_decref(keys);
     params_finish(board_params, &board);
-    return r < 0 ? r : command_reply_with_stream(command, stream);
+    return r;
 }
 
 /* Reads a band at a time. Returns the reply, or NULL if memory runs out. */
@@ -189,7 +168,7 @@ int command_life_save(struct stream_command *command, struct stream *stream)
     const struct board_config *config;
     struct life *life = life_scene_board(stream->renderer->scene.state, &config);
     struct result_buffer cells = board_buffer(config);
-    int r = allocate_result(command, &cells, "saving the board");
+    int r = command_allocate_result(command, &cells, "saving the board");
     if (r == 0) {
         frame_thread_set_saving(stream->thread, true);
         outcome->reply = read_board(command->list->env.queue, config, life, &cells);
@@ -217,7 +196,9 @@ int check_can_show(const struct stream *stream, double seconds, struct error *er
 static int show_as_scene(struct stream_command *command, struct stream *stream)
 {
     json_t *no_keys = json_object();
-    int r = change(command, stream, no_keys, (struct renderer_options){ .shown = &command->shown });
+    struct renderer_options options = { .shown = &command->shown,
+                                        .account = command->outcome.memory.account };
+    int r = change_keys(command->list, stream, no_keys, options, &command->outcome.err);
     json_decref(no_keys);
     return r < 0 ? r : result_buffer_attach(command->result, command->in_line, &command->outcome);
 }

@@ -97,7 +97,6 @@ void stream_config_destroy(struct stream_config *config)
     }
     params_finish(stream_params, config);
     free(config->settings);
-    params_finish(stream_params, config);
     json_decref(config->given);
     free(config);
 }
@@ -229,16 +228,15 @@ int stream_config_resume(const struct stream_config *configured, json_t *changes
     return r;
 }
 
-/* The files in the keys are strings, which are most of their memory. */
-static size_t text_bytes(json_t *value) // NOLINT(misc-no-recursion): nesting is limited on input
+size_t keys_text_bytes(json_t *value) // NOLINT(misc-no-recursion): nesting is limited on input
 {
     size_t bytes = json_string_length(value);
     const char *key;
     json_t *member;
     json_object_foreach(value, key, member)
-        bytes += text_bytes(member);
+        bytes += keys_text_bytes(member);
     for (size_t i = 0; i < json_array_size(value); i++)
-        bytes += text_bytes(json_array_get(value, i));
+        bytes += keys_text_bytes(json_array_get(value, i));
     return bytes;
 }
 
@@ -246,7 +244,7 @@ size_t stream_config_scene_bytes(const struct stream_config *config)
 {
     const struct scene *scene = config->scene;
     struct size size = stream_config_size(config);
-    return text_bytes(config->given) + hours_memory_bytes(&config->hours) +
+    return keys_text_bytes(config->given) + hours_memory_bytes(&config->hours) +
            (scene->memory_bytes ? scene->memory_bytes(config->settings, size) : 0) +
            (config->touch && scene->touch_memory_bytes ? scene->touch_memory_bytes(size) : 0);
 }

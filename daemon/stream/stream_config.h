@@ -57,6 +57,9 @@ json_t *stream_config_resume_keys(const struct stream_config *running,
 int stream_config_resume(const struct stream_config *configured, json_t *changes,
                          struct stream_config **out, struct error *err);
 
+/* The length of all the strings in some keys. Files are strings, and are most of their memory. */
+size_t keys_text_bytes(json_t *value);
+
 /* About how much memory the scene and its keys take. */
 size_t stream_config_scene_bytes(const struct stream_config *config);
 

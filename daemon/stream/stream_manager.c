@@ -2,10 +2,34 @@
 
 #include "common/clock.h"
 #include "daemon/base/log.h"
+#include "daemon/settings/report.h"
 #include "daemon/stream/handover.h"
-#include "daemon/stream/reconfigure.h"
+#include "daemon/stream/stream_values.h"
 
 #define REPAIR_INTERVAL_NS NS_PER_S
+
+/* What the event loop reads */
+
+static void publish_problem(struct stream_manager *manager)
+{
+    struct stream_list *list = &manager->list;
+    struct error problem = manager->repair_failure;
+    for (struct stream *stream = NULL; !*problem.text && (stream = stream_list_next(list, stream));)
+        checkpoint_file_get_problem(&stream->checkpoint, &problem);
+    pthread_mutex_lock(&list->lock);
+    list->problem = *problem.text ? problem : manager->settings.problem;
+    pthread_mutex_unlock(&list->lock);
+}
+
+static void publish_report(struct stream_manager *manager)
+{
+    json_t *report = settings_report(&manager->settings);
+    pthread_mutex_lock(&manager->list.lock);
+    if (report)
+        SWAP(manager->list.report, report);
+    pthread_mutex_unlock(&manager->list.lock);
+    json_decref(report);
+}
 
 /* Recurring work */
 
@@ -32,8 +56,7 @@ static int replace_ring(struct stream_list *list, struct stream *stream, struct 
     return r;
 }
 
-/* logind removes a user's shared memory when that user logs out, and so may anyone's clean-up.
- * This also publishes the list's problem. */
+/* logind removes a user's shared memory when that user logs out, and so may anyone's clean-up. */
 static void repair(struct stream_manager *manager)
 {
     struct stream_list *list = &manager->list;
@@ -44,15 +67,10 @@ static void repair(struct stream_manager *manager)
         if (!ring_is_findable(stream->renderer->ring) && replace_ring(list, stream, &err) < 0)
             problem = err;
     }
-    if (*problem.text && !manager->repair_failed)
+    if (*problem.text && !*manager->repair_failure.text)
         log_line(LOG_ERR, "%s", problem.text);
-    manager->repair_failed = *problem.text;
-
-    for (struct stream *stream = NULL; !*problem.text && (stream = stream_list_next(list, stream));)
-        checkpoint_file_get_problem(&stream->checkpoint, &problem);
-    pthread_mutex_lock(&list->lock);
-    list->problem = problem;
-    pthread_mutex_unlock(&list->lock);
+    manager->repair_failure = problem;
+    publish_problem(manager);
     manager->repaired_ns = monotonic_ns();
 }
 
@@ -71,8 +89,17 @@ static int64_t poll_streams(struct worker *worker)
 
 /* Commands */
 
+static struct stream_manager *manager_of(const struct stream_command *command)
+{
+    return CONTAINER_OF(command->list, struct stream_manager, list);
+}
+
 static void complete(struct stream_command *command, int result)
 {
+    if (!command->is_query) {
+        publish_report(manager_of(command));
+        publish_problem(manager_of(command));
+    }
     command->outcome.result = result;
     if (result < 0) {
         outcome_discard(&command->outcome);
@@ -82,22 +109,47 @@ static void complete(struct stream_command *command, int result)
     work_queue_post(command->loop, &command->done);
 }
 
+/* The fields are written as JSON, so that no text in them can pass for a part of the log. */
+static void log_change(const struct stream_command *command)
+{
+    json_t *fields = json_copy(command->parameters);
+    json_object_del(fields, "stream");
+    json_object_del(fields, "settings"); /* An import is too long. */
+    json_t *described = stream_values_describe_files("", fields);
+    char *text =
+        json_object_size(described) > 0
+            ? json_dumps(described, JSON_REAL_PRECISION((size_t)param_exact_digits(described)))
+            : NULL;
+    const char *name = command->stream.text;
+    log_line(LOG_INFO, "%s%s%s%s by user %u%s%s", *name ? "stream " : "", name, *name ? ": " : "",
+             command->method, command->outcome.memory.account.user, text ? ": " : "",
+             text ? text : "");
+    free(text);
+    json_decref(described);
+    json_decref(fields);
+}
+
 static void run_action(struct task *task)
 {
     struct stream_command *command = CONTAINER_OF(task, struct stream_command, task);
     struct stream *stream = NULL;
-    int r = stream_list_find(command->list, command->stream.text, &stream, &command->outcome.err);
-    if (r == 0)
+    int r = command->list_action ? command->list_action(command)
+                                 : stream_list_find(command->list, command->stream.text, &stream,
+                                                    &command->outcome.err);
+    if (r == 0 && stream)
         r = command->action(command, stream);
-    if (r != COMMAND_DEFERRED)
-        complete(command, r);
+    if (r == COMMAND_DEFERRED)
+        return;
+    if (r == 0 && command->method && !command->is_query)
+        log_change(command);
+    complete(command, r);
 }
 
 static void run_start(struct task *task)
 {
     struct stream_command *command = CONTAINER_OF(task, struct stream_command, task);
-    struct stream_manager *manager = CONTAINER_OF(command->list, struct stream_manager, list);
-    int r = reconfigure(&manager->list, manager->config, manager->handover, &command->outcome.err);
+    struct stream_manager *manager = manager_of(command);
+    int r = settings_start(&manager->settings, manager->handover, &command->outcome.err);
     handover_finish(manager->handover);
     manager->handover = NULL;
     manager->streams_running = r == 0;
@@ -108,17 +160,12 @@ static void run_start(struct task *task)
 static void run_reload(struct task *task)
 {
     struct stream_command *command = CONTAINER_OF(task, struct stream_command, task);
-    struct stream_manager *manager = CONTAINER_OF(command->list, struct stream_manager, list);
     struct error *err = &command->outcome.err;
-    struct config config;
-    int r = config_reload(manager->config, &config, err);
-    if (r == 0)
-        r = reconfigure(&manager->list, &config, NULL, err);
-    if (r >= 0) {
-        SWAP(*manager->config, config);
-        budget_set_limits(manager->budget, manager->config->limits);
-    }
-    config_finish(&config);
+    json_t *overridden = json_array();
+    int r = settings_reload(command->settings, overridden, err);
+    command->outcome.reply =
+        json_pack("{sO*}", "overridden", json_array_size(overridden) > 0 ? overridden : NULL);
+    json_decref(overridden);
 
     if (r > 0)
         error_prefix(err, "the new configuration is in force, but not all of it works");
@@ -137,6 +184,7 @@ static void post(struct stream_manager *manager, struct stream_command *command,
 {
     command->task.run = run;
     command->list = &manager->list;
+    command->settings = &manager->settings;
     command->loop = manager->loop;
     work_queue_post(&manager->worker.tasks, &command->task);
 }
@@ -164,6 +212,7 @@ int stream_manager_start(struct stream_manager *manager, struct error *err)
     list->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     TAILQ_INIT(&list->streams);
     list->manager = list->env.manager = &manager->worker.tasks;
+    settings_init(&manager->settings, list, manager->config, manager->budget);
     list->env.queue = queue_create(list->env.backend, QUEUE_SETUP);
     if (!list->env.queue)
         return FAIL_MEMORY(err);
@@ -202,6 +251,9 @@ int stream_manager_stop(struct stream_manager *manager, bool hand_over)
     if (manager->worker.started)
         work_queue_call(&manager->worker.tasks, end_streams, &ending);
     worker_stop(&manager->worker);
+    settings_finish(&manager->settings);
+    json_decref(manager->list.report);
+    manager->list.report = NULL;
     queue_destroy(manager->list.env.queue);
     handover_finish(manager->handover);
     return MAX(ending.handover_fd, -1);

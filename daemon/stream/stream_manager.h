@@ -4,7 +4,7 @@
 #pragma once
 
 #include "daemon/base/worker.h"
-#include "daemon/config.h"
+#include "daemon/settings/settings.h"
 #include "daemon/stream/stream_command.h"
 
 struct stream_manager {
@@ -17,7 +17,9 @@ struct stream_manager {
     json_t *handover;      /* for the start, or NULL; the manager releases it */
 
     struct worker worker;
-    bool streams_running, repair_failed;
+    struct settings settings;
+    bool streams_running;
+    struct error repair_failure;    /* of the latest repair; otherwise empty */
     int64_t stored_ns, repaired_ns; /* when each was last done */
 };
 
@@ -33,7 +35,7 @@ int stream_manager_stop(struct stream_manager *manager, bool hand_over);
 
 /* Each of these returns at once, and the command's `done` runs on the event loop later. */
 
-/* Runs the command's action on its stream. */
+/* Runs the command's action on its stream, or its list action. A change is logged. */
 void stream_manager_run(struct stream_manager *manager, struct stream_command *command);
 
 /* The first starts the streams of the configuration. The second, which needs the first to have

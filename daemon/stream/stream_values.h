@@ -11,3 +11,6 @@ json_t *stream_config_values(const struct stream_config *config);
 
 /* Returns a new string: the description of `text` if it is a file's content, or else a copy. */
 json_t *stream_value_describe(const char *key, const char *text);
+
+/* Likewise for every string within `value`, of which this returns a deep copy. */
+json_t *stream_values_describe_files(const char *key, const json_t *value);

@@ -20,6 +20,11 @@ the group *shimmer*.
 their defaults and limits. A list is written as in the configuration, or as JSON.
 Files are read by *shimmerctl*, from the working folder, and sent to the daemon.
 
+*set --keep*, *keep*, *add*, *remove* and *import* store their changes in the daemon's
+state folder, over the configuration file, which is never rewritten. *reset* drops
+them, and *undo* takes back a stream's last change. *export* writes a configuration
+file that holds the running streams and their files.
+
 *watch* runs until it is interrupted, or exits with status 1 when the daemon goes.
 
 *touch* acts as a visitor's finger on a stream that has *touch = true*. It finds
@@ -44,6 +49,9 @@ _/dev/shm/shimmer.INSTANCE.input.sock_
 
 _/usr/share/doc/shimmer/commands.md_
 	The manual for these commands.
+
+_/usr/share/doc/shimmer/settings.md_
+	The manual for settings that last.
 
 _/usr/share/doc/shimmer/films.md_
 	The manual for *record*.

@@ -64,7 +64,8 @@ def test_every_method_error_and_reply_of_the_interface_is_there():
     parts = r"\(((?:[^()]|\([^()]*\))*)\)"
     methods = dict(re.findall(rf"method (\w+)\(.*?\) -> {parts}", INTERFACE, re.DOTALL))
     calls = {re.sub("(?<=.)([A-Z])", r"_\1", name).lower() for name in methods}
-    assert calls == {name for name in vars(shimmer.Client) if not name.startswith("_")}
+    public = {name.removesuffix("_") for name in vars(shimmer.Client) if not name.startswith("_")}
+    assert calls == public - {"sources"}
 
     errors = re.findall(r"error (\w+)", INTERFACE)
     assert {f"io.shimmer.Daemon.{name}": getattr(shimmer, name) for name in errors} == (
@@ -74,7 +75,7 @@ def test_every_method_error_and_reply_of_the_interface_is_there():
     types = dict(re.findall(rf"type (\w+) {parts}", INTERFACE))
     data_types = set(re.findall(r"\w+", types.pop("DataType")))
     assert data_types == set(shimmer.arrays.DTYPES)
-    del types["Data"]
+    del types["Data"], types["Source"]
     declared = {name: field_names(text) for name, text in (types | methods).items()}
     assert {name: fields for name, fields in declared.items() if len(fields) > 1} == {
         name: set(typing.get_type_hints(reply))
@@ -380,3 +381,27 @@ def test_a_wrong_answer_is_reported(idle, answer, error):
         with server.accept()[0] as connection:
             connection.sendall(answer)
         assert type(call.exception(PATIENCE)) is error
+
+
+def test_settings_are_kept_exported_and_imported(idle):
+    idle.keep_state()
+    idle.start()
+    client = shimmer.Client()
+    client.life_load("life", GLIDER, keep=True)
+    client.set("life", speed=3, keep=True)
+    client.set("life", fps=30, idle=5, pattern=client.get("life")["pattern"])
+    client.keep("life", "fps")
+    client.reset("life", "speed")
+    expected = {"pattern": "kept", "speed": "file", "fps": "kept", "idle": "set"}
+    assert client.sources("life").items() >= expected.items()
+    client.undo("life")
+    assert client.get("life")["speed"] == 3
+    idle.edit_config("speed = 60;", "speed = 50;")
+    assert client.reload() == ["life.speed"]
+
+    exported = client.export()
+    assert client.add_stream("hall", scene="pi", width=64, height=48)["width"] == 64
+    client.remove_stream("life")
+    streams = client.import_(exported)["streams"]
+    assert [stream["name"] for stream in streams] == ["ripple", "life", "gallery"]
+    assert client.sources("life")["idle"] == "kept"

@@ -35,7 +35,7 @@ def words(text):
 
 def declared_inputs():
     """Maps each method of the .varlink file to {field: (type, the comment above it)}."""
-    field = re.compile(r"((?:\s*#.*\n)*)\s*(\w+): (\??(?:\w+|\([\w, ]+\)))")
+    field = re.compile(r"((?:\s*#.*\n)*)\s*(\w+): (\??(?:(?:\[\])?\w+|\([\w, ]+\)))")
     return {
         method: {name: (kind, comment) for comment, name, kind in field.findall(inputs)}
         for method, inputs in re.findall(r"^method (\w+)\((.*?)\) ->", INTERFACE, re.M | re.S)
@@ -47,6 +47,8 @@ def varlink_types(field):
     choices = field.get("choices", [])
     if field["type"] == "choice" and field["name"] not in ("scene", "kind"):
         return [f"({', '.join(choices).replace('-', '_')})"]
+    if field["type"] == "list":
+        return ["[]string"]
     if field["type"] == "integer":
         return ["int", "string"] if field["range"]["max"] > 2**53 else ["int"]
     return [{"number": "float", "boolean": "bool", "object": "object"}.get(field["type"], "string")]
@@ -104,7 +106,9 @@ def test_the_manual_matches_the_flags(idle):
     def flags(text):
         return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
 
-    pages = [ROOT / f"docs/{page}.md" for page in ("commands", "films", "fractals", "life")]
+    pages = [
+        ROOT / f"docs/{page}.md" for page in ("commands", "settings", "films", "fractals", "life")
+    ]
     helps = [idle.run(program, "--help").stdout for program in ("shimmerctl", "shimmerd")]
     of_others = {"--array", "--gpus", "--bf", "--return"}  # of Slurm and GNU parallel
     assert flags("".join(page.read_text() for page in pages)) - of_others == flags("".join(helps))
@@ -254,7 +258,7 @@ def test_subscribe_sends_the_state_and_then_only_changes(daemon, spawn):
         state = first["parameters"]
         assert state["jobs"] == []
         life = {"name": "life", "scene": "life", "showing": "life", "state": "running"}
-        assert state["streams"][1] == life | {"values": values(daemon, "life")}
+        assert state["streams"][1] == life | daemon.json("get", "life")
 
         daemon.await_frames("life", 20)
         daemon.json("pause", "life")

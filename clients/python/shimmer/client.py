@@ -54,9 +54,12 @@ class Client:
         """Describes the daemon and its streams."""
         return cast(replies.Status, self._call("Status"))
 
-    def reload(self) -> None:
-        """Makes the daemon read its configuration again. If that fails, nothing has changed."""
-        self._call("Reload")
+    def reload(self) -> list[str]:
+        """Makes the daemon read its configuration again. If that fails, nothing has changed.
+
+        Returns each "STREAM.KEY" that the file has changed, but that a kept value overrides.
+        """
+        return list(self._call("Reload").get("overridden", []))
 
     def snapshot(self, stream: str) -> replies.Snapshot:
         """Copies a stream's newest frame, as `data` of shape (height, width, 4): B, G, R, 255."""
@@ -66,10 +69,46 @@ class Client:
         """Gives every key of a stream, defaults included."""
         return dict(self._call("Get", {"stream": stream})["values"])
 
-    def set(self, stream: str, *, item: int | None = None, **values: Value) -> replies.Stream:
-        """Changes keys of a stream or of one `item`, all or none. None restores a default."""
-        keys = {key["name"]: key for scene in self._schema["scenes"] for key in scene["keys"]}
-        return self._change("Set", {"stream": stream, "values": encode(values, keys), "item": item})
+    def sources(self, stream: str) -> dict[str, str]:
+        """Says where each key's value comes from: "default", "file", "kept" or "set"."""
+        return cast(replies.Get, self._call("Get", {"stream": stream}))["sources"]
+
+    def set(self, stream: str, *, item: int | None = None, keep: bool = False, **values: Value) -> replies.Stream:
+        """Changes keys of a stream or of one `item`, all or none. None restores a default.
+
+        With `keep`, the change outlives the daemon.
+        """
+        fields = {"stream": stream, "values": self._encode_keys(values), "item": item}
+        return self._change("Set", fields | {"keep": keep})
+
+    def keep(self, stream: str, *keys: str) -> replies.Stream:
+        """Makes the present values of those keys, or of all that were set, outlive the daemon."""
+        return self._change("Keep", {"stream": stream, "keys": keys or None})
+
+    def reset(self, stream: str, *keys: str) -> replies.Stream:
+        """Drops what was set or kept for those keys, or for all."""
+        return self._change("Reset", {"stream": stream, "keys": keys or None})
+
+    def undo(self, stream: str) -> replies.Stream:
+        """Takes back a stream's last set, life_load, keep or reset."""
+        return self._change("Undo", {"stream": stream})
+
+    def add_stream(self, stream: str, **values: Value) -> replies.Stream:
+        """Adds a stream and keeps it. One that was removed needs no values."""
+        return self._change("AddStream", {"stream": stream, "values": self._encode_keys(values)})
+
+    def remove_stream(self, stream: str) -> None:
+        """Ends a stream, also for later starts."""
+        self._call("RemoveStream", {"stream": stream})
+
+    def export(self, stream: str | None = None) -> bytes:
+        """Gives one running stream or all, with their files, as a configuration file."""
+        return bytes(self._call("Export", {"stream": stream})["data"])
+
+    def import_(self, settings: File) -> replies.Import:
+        """Replaces all the streams by those that export() gave, and keeps them."""
+        fields = self._encode("Import", {"settings": settings})
+        return cast(replies.Import, self._call("Import", fields))
 
     def describe(self, scene: str | None = None) -> replies.Describe:
         """Lists the keys of one scene or of all, and the fields of every method."""
@@ -115,10 +154,12 @@ class Client:
         """Closes a stream now, until its hours next change."""
         return self._change("Close", {"stream": stream})
 
-    def life_load(self, stream: str, pattern: File, at: Value = None) -> replies.Stream:
-        """Starts a Life stream afresh from a pattern file."""
-        fields = {"stream": stream, "pattern": pattern, "at": at}
-        return self._change("LifeLoad", self._encode("LifeLoad", fields))
+    def life_load(
+        self, stream: str, pattern: File, at: Value = None, *, keep: bool = False
+    ) -> replies.Stream:
+        """Starts a Life stream afresh from a pattern file. `keep` is as for set()."""
+        fields = self._encode("LifeLoad", {"stream": stream, "pattern": pattern, "at": at})
+        return self._change("LifeLoad", fields | {"keep": keep})
 
     def life_save(self, stream: str) -> replies.LifeSave:
         """Copies a Life stream's board, as `data` with a state for each cell."""
@@ -174,6 +215,10 @@ class Client:
     def _encode(self, method: str, fields: Mapping[str, object]) -> dict[str, object]:
         described = {each["name"]: each["fields"] for each in self._schema["methods"]}
         return encode(fields, {field["name"]: field for field in described[method]})
+
+    def _encode_keys(self, values: Mapping[str, object]) -> dict[str, object]:
+        keys = {key["name"]: key for scene in self._schema["scenes"] for key in scene["keys"]}
+        return encode(values, keys)
 
     def _call(self, method: str, fields: Mapping[str, object] | None = None) -> dict[str, Any]:
         [(reply, _)] = varlink.call(self._paths, method, fields or {}, self._timeout)

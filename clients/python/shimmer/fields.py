@@ -20,6 +20,7 @@ File: TypeAlias = "str | bytes | os.PathLike[str]"
 Value: TypeAlias = "complex | Decimal | File | Sequence[Any] | NDArray[Any] | np.generic | None"
 
 BASE64_PREFIX = "base64:"
+FILE_DESCRIPTION_START = "<file: "  # Stands for a file that the stream already holds.
 FILE_MAX_BYTES = 16 << 20
 EXACT_INTEGER_MAX = 1 << 53
 
@@ -53,7 +54,7 @@ def _read_file(name: str, path: str | os.PathLike[str]) -> str:
 
 
 def _names_file(text: str, use: str | None) -> bool:
-    if not text or text.startswith(BASE64_PREFIX) or "\n" in text:
+    if not text or text.startswith((BASE64_PREFIX, FILE_DESCRIPTION_START)) or "\n" in text:
         return False
     if use != "or_choice":
         return use == "always"

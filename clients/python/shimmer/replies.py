@@ -58,6 +58,8 @@ class StreamState(TypedDict, total=False):
     item: int
     overridden: bool
     values: dict[str, Any]
+    sources: dict[str, str]
+    undo_steps: int
 
 
 class JobState(TypedDict):
@@ -96,6 +98,19 @@ class Status(TypedDict, total=False):
     fallback: str
     problem: str
     streams: list[Stream]
+    removed: list[str]
+    can_keep: bool
+
+
+class Get(TypedDict):
+    values: dict[str, Any]
+    sources: dict[str, str]
+    undo_steps: int
+
+
+class Import(TypedDict):
+    streams: list[Stream]
+    ignored: list[str]
 
 
 class Snapshot(TypedDict, total=False):
@@ -115,6 +130,7 @@ class Describe(TypedDict):
 class Subscribe(TypedDict):
     streams: list[StreamState]
     jobs: list[JobState]
+    removed: list[str]
 
 
 class Hours(TypedDict, total=False):
