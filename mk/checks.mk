@@ -123,6 +123,7 @@ bench:
 	$(TESTS)/bench-kernels
 	$(PYTHON) tests/bench/streams.py $(BUILD)
 	$(PYTHON) tests/bench/water.py $(BUILD)
+	$(PYTHON) tests/bench/captions.py $(BUILD)
 	$(PYTHON) tests/bench/life.py $(BUILD)
 	$(PYTHON) tests/bench/life_touch.py $(BUILD)
 	$(PYTHON) tests/bench/fractal_touch.py $(BUILD)
