@@ -26,11 +26,12 @@ CTL_PACKAGES := libconfig jansson zlib libpng mpfr
 
 ifneq ($(call have,libturbojpeg),)
 CTL_PACKAGES += libturbojpeg
+DAEMON_PACKAGES += libturbojpeg
 OWN_CPPFLAGS += -DHAVE_TURBOJPEG
 else
 NOTES += NO_TURBOJPEG
 endif
-NO_TURBOJPEG := libturbojpeg was not found, so shimmerctl writes no JPEG
+NO_TURBOJPEG := libturbojpeg was not found, so shimmerd reads no JPEG and shimmerctl writes none
 
 ifneq ($(call have,liblo),)
 DAEMON_PACKAGES += liblo

@@ -66,7 +66,7 @@ $(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c common/*/*.c clients/ctl/*
 $(OBJ)/clients/web/pages.c.o: $(wildcard $(addprefix clients/web/*.,html css js))
 $(call objects,clients/shared/y4m.c clients/shared/line_*.c clients/shared/row_painter.c): \
 	private LAST_CFLAGS := -O3
-$(OBJ)/clients/ctl/png_rows.c.o: private LAST_CFLAGS := -O3
+$(OBJ)/clients/ctl/png_rows.c.o $(OBJ)/daemon/render/resample.c.o: private LAST_CFLAGS := -O3
 
 # Light need not round as it does on the GPU, and is a third quicker with fused multiply-adds and the
 # processor's own minimum and maximum.

@@ -11,6 +11,15 @@ static int refuse_damaged(const png_image *png, struct error *err)
     return FAIL(err, -EINVAL, "the PNG is damaged (%s); save or copy it again", png->message);
 }
 
+int image_check_size(uint32_t width, uint32_t height, int pixels_max, struct error *err)
+{
+    if ((uint64_t)width * height <= (uint64_t)pixels_max)
+        return 0;
+    return FAIL(err, -EINVAL,
+                "the picture is %ux%u, which is over the limit of %d million pixels; shrink it",
+                width, height, pixels_max / 1000000);
+}
+
 static int read_png(struct image *image, png_image *png, const struct bytes *file,
                     struct error *err)
 {
@@ -18,10 +27,8 @@ static int read_png(struct image *image, png_image *png, const struct bytes *fil
         return FAIL(err, -EINVAL, "the file is not a PNG; export the picture as one");
     if (!png_image_begin_read_from_memory(png, file->data, file->size))
         return refuse_damaged(png, err);
-    if ((uint64_t)png->width * png->height > IMAGE_PIXELS_MAX)
-        return FAIL(err, -EINVAL,
-                    "the picture is %ux%u, which is over the limit of %d million pixels; shrink it",
-                    png->width, png->height, IMAGE_PIXELS_MAX / 1000000);
+    if (image_check_size(png->width, png->height, IMAGE_PIXELS_MAX, err) < 0)
+        return -EINVAL;
 
     image->width = (int)png->width;
     image->height = (int)png->height;
@@ -33,14 +40,20 @@ static int read_png(struct image *image, png_image *png, const struct bytes *fil
     return png_image_finish_read(png, NULL, pixels, 0, NULL) ? 0 : refuse_damaged(png, err);
 }
 
+int image_decode_png(struct image *image, const struct bytes *file, struct error *err)
+{
+    png_image png = { .version = PNG_IMAGE_VERSION };
+    int r = read_png(image, &png, file, err);
+    png_image_free(&png);
+    return r;
+}
+
 int image_decode(struct image *image, const char *file_param, struct error *err)
 {
     struct bytes file = { 0 };
-    png_image png = { .version = PNG_IMAGE_VERSION };
     int r = file_param_unpack(&file, file_param, err);
     if (r == 0)
-        r = read_png(image, &png, &file, err);
-    png_image_free(&png);
+        r = image_decode_png(image, &file, err);
     bytes_finish(&file);
     return file_param_explain(file_param, r, err);
 }

@@ -18,6 +18,12 @@ extern const struct param_type image_type; /* struct image */
 int image_decode(struct image *image, const char *file_param, struct error *err);
 void image_finish(struct image *image);
 
+/* Likewise, for a file that has been unpacked. */
+int image_decode_png(struct image *image, const struct bytes *file, struct error *err);
+
+/* Refuses a size that has more pixels than the limit. */
+int image_check_size(uint32_t width, uint32_t height, int pixels_max, struct error *err);
+
 static inline uint32_t *image_pixels(const struct image *image)
 {
     return (uint32_t *)(void *)image->pixels.data;

@@ -1,14 +1,18 @@
-/* The last picture that a job has shown, or until then a backdrop. Its step counts the pictures. */
+/* The owner's picture or the last that a job has shown, whichever came later, or else a backdrop.
+ * Its step counts the jobs' pictures. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "daemon/render/palette.h"
+#include "daemon/render/photo.h"
 #include "daemon/scenes/scene.h"
 #include "gpu/kernels/fine_colour.h"
 
 struct still_settings {
     struct palette palette;
     uint32_t background;
+    struct photo picture;
+    int fit; /* enum photo_fit */
 };
 
 /* A job's picture is kept, so that it can be fitted afresh to each new frame size. It is first
@@ -16,6 +20,9 @@ struct still_settings {
 #define KEPT_PIXELS_MAX (3840.0 * 2160.0)
 
 struct still_state {
+    const struct still_settings *settings;
+    bool inherits_kept, inherits_texture; /* from the previous state, in adopt() */
+    struct size size;
     struct picture kept; /* has no pixels until a result is shown, or adopt() brings them */
     struct reservation kept_memory; /* for the part of `kept` beyond the size of a frame */
     struct texture *texture;
@@ -23,10 +30,15 @@ struct still_state {
 };
 
 static const struct param params[] = {
+    { PARAM(struct still_settings, picture, photo), .help = "a PNG or JPEG file to show" },
+    { PARAM(struct still_settings, fit, choice), "contain",
+      "whether all of the picture shows, or it is cropped to fill the frame",
+      CHOICES("contain", "cover") },
     { PARAM(struct still_settings, palette, palette), "dusk",
       "the colours of the backdrop, until a picture is shown" },
     { PARAM(struct still_settings, background, colour), NULL,
-      "the colour of the backdrop away from its glow", .default_help = "the palette's first" },
+      "the colour around the picture, or of the backdrop away from its glow",
+      .default_help = "the palette's first" },
     PALETTE_PLACEMENT_PARAMS(struct still_settings),
     { 0 },
 };
@@ -63,6 +75,19 @@ static void paint_backdrop(const struct picture *picture, const struct still_set
     }
 }
 
+static int still_validate(void *values, const json_t *given, UNUSED struct size size,
+                          struct error *err)
+{
+    struct still_settings *settings = values;
+    json_t *file = json_object_get(given, "picture");
+    bool is_empty = json_is_string(file) && json_string_length(file) == 0;
+    int r =
+        params_has(given, "picture") && !is_empty ? photo_init(&settings->picture, file, err) : 0;
+    if (r < 0)
+        error_blame(err, "picture");
+    return r;
+}
+
 static size_t still_memory_bytes(UNUSED const void *settings, struct size size)
 {
     return 2 * picture_bytes(size.width, size.height);
@@ -94,33 +119,67 @@ static int keep_picture(struct still_state *state, const struct picture *picture
     return 0;
 }
 
+static int paint_photo(const struct picture *picture, const struct still_settings *settings,
+                       struct account account, struct error *err)
+{
+    struct meter meter;
+    meter_start(&meter, account);
+    int r = photo_draw(&settings->picture, (enum photo_fit)settings->fit, settings->background,
+                       picture, err);
+    r = meter_stop(&meter, r, err);
+    reservation_shrink(&meter.memory, 0);
+    return r;
+}
+
+/* `result` has no pixels unless a job's picture is to be shown. */
+static int create_texture(struct still_state *state, struct picture result,
+                          const struct scene_env *env, struct error *err)
+{
+    state->texture = texture_create(env->queue, env->size.width, env->size.height);
+    struct picture fitted = picture_allocate(env->size.width, env->size.height);
+    int r = 0;
+    if (!state->texture || !fitted.pixels)
+        r = FAIL_MEMORY(err);
+    else if (result.pixels)
+        picture_fit(&fitted, result.pixels, result.width, result.height);
+    else if (state->settings->picture.file)
+        r = paint_photo(&fitted, state->settings, env->account, err);
+    else
+        paint_backdrop(&fitted, state->settings);
+    if (r == 0)
+        texture_write(env->queue, state->texture, &fitted);
+    free(fitted.pixels);
+    return r;
+}
+
+static bool shows_photo_alike(const struct still_state *state, const struct still_state *previous)
+{
+    const struct still_settings *now = state->settings, *then = previous->settings;
+    return now->picture.file && now->fit == then->fit && now->background == then->background &&
+           size_equal(state->size, previous->size);
+}
+
 static int still_create(void *context, const void *values, const struct scene_env *env,
                         struct error *err)
 {
     struct still_state *state = context;
     const struct still_state *previous = env->previous;
-    struct picture source = env->shown ? env->shown->picture
-                            : previous ? previous->kept
-                                       : (struct picture){ 0 };
+    state->settings = values;
+    state->size = env->size;
     state->pictures_shown = previous ? previous->pictures_shown : 0;
-    int r = env->shown
-                ? keep_picture(state, &source, env, err)
-                : charge_for_picture(state, picture_bytes(source.width, source.height), env, err);
-    if (r < 0)
-        return r;
-
-    state->texture = texture_create(env->queue, env->size.width, env->size.height);
-    struct picture fitted = picture_allocate(env->size.width, env->size.height);
-    r = state->texture && fitted.pixels ? 0 : FAIL_MEMORY(err);
-    if (r == 0) {
-        if (source.pixels)
-            picture_fit(&fitted, source.pixels, source.width, source.height);
-        else
-            paint_backdrop(&fitted, values);
-        texture_write(env->queue, state->texture, &fitted);
+    if (env->shown) {
+        int r = keep_picture(state, &env->shown->picture, env, err);
+        return r < 0 ? r : create_texture(state, env->shown->picture, env, err);
     }
-    free(fitted.pixels);
-    return r;
+
+    struct picture result = { 0 };
+    if (previous && photo_equal(&state->settings->picture, &previous->settings->picture)) {
+        result = previous->kept;
+        state->inherits_kept = true;
+        state->inherits_texture = !result.pixels && shows_photo_alike(state, previous);
+    }
+    int r = charge_for_picture(state, picture_bytes(result.width, result.height), env, err);
+    return r < 0 || state->inherits_texture ? r : create_texture(state, result, env, err);
 }
 
 static void still_destroy(void *context)
@@ -134,8 +193,10 @@ static void still_destroy(void *context)
 static void still_adopt(void *context, void *previous_context)
 {
     struct still_state *state = context, *previous = previous_context;
-    if (!state->kept.pixels)
+    if (state->inherits_kept)
         SWAP(state->kept, previous->kept);
+    if (state->inherits_texture)
+        SWAP(state->texture, previous->texture);
 }
 
 static double still_frame(void *context, const struct frame *frame)
@@ -155,6 +216,7 @@ const struct scene still_scene = {
     .settings_bytes = sizeof(struct still_settings),
     .state_bytes = sizeof(struct still_state),
     .params = params,
+    .validate = still_validate,
     .memory_bytes = still_memory_bytes,
     .create = still_create,
     .destroy = still_destroy,

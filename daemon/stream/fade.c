@@ -10,7 +10,8 @@
 /* Compares the keys of two streams, or of two items of a playlist. */
 static bool own_colours_differ(const json_t *old, const json_t *new)
 {
-    static const char *const keys[] = { "palette", "background", "interior", "offset", "cycle" };
+    static const char *const keys[] = { "palette", "background", "interior",
+                                        "offset",  "cycle",      "picture" };
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const json_t *before = json_object_get(old, keys[i]), *now = json_object_get(new, keys[i]);
         if (before != now && !json_equal(before, now))
