@@ -9,7 +9,7 @@ import pytest
 from checks import assert_refused, board, snapshot
 from PIL import Image
 from rig import eventually
-from test_films import frames_of
+from test_films import frames_of, needs_ffmpeg
 
 WIDTH, HEIGHT, MARGIN = 640, 360, 14
 # On a stream of one colour, the letters are all that is not black.
@@ -266,6 +266,23 @@ def test_a_logo_keeps_its_shape_and_its_alpha(wall):
     assert pixels[..., 1].max() == 0x88  # The colour of clear pixels does not bleed.
     assert np.abs(shown(wall, logo_opacity=0.5)[40, 40] - (196, 68, 68)).max() <= 1
     assert (shown(wall, logo="") == 0x88).all()
+
+
+@needs_ffmpeg
+def test_a_logo_is_the_same_however_it_was_saved(wall):
+    levels = np.zeros((40, 120, 2), np.uint8)
+    levels[:, :40], levels[:, 80:] = (200, 255), (60, 255)
+    gray = Image.fromarray(levels)
+    gray.convert("RGBA").save(wall.folder / "plain.png")
+    expected = shown(wall, palette="#84c,#84c", logo="plain.png")
+
+    gray.save(wall.folder / "gray.png")
+    gray.convert("RGBA").quantize().save(wall.folder / "indexed.png")
+    gray.convert("RGB").save(wall.folder / "keyed.png", transparency=(0, 0, 0))
+    deep = ["-i", "plain.png", "-pix_fmt", "rgba64be", "-flags", "+ildct", "interlaced-16-bit.png"]
+    assert wall.run("ffmpeg", *deep).returncode == 0
+    for name in ("gray", "indexed", "keyed", "interlaced-16-bit"):
+        assert np.abs(shown(wall, logo=f"{name}.png") - expected).max() <= 1, name
 
 
 @pytest.mark.parametrize("place", ["top", "left", "bottom-right"])
