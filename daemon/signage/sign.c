@@ -30,9 +30,9 @@ struct sign {
 
     /* For a live caption. */
     unsigned figure_set;
-    struct typesetter *typesetter;
     int turn; /* atomic; enum turn */
     struct figures figures;
+    struct typesetter *typesetter;
     struct sign_picture next;
     int widest; /* the panel does not shrink, or it would twitch as a figure gains and loses digits
                  */

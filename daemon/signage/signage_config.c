@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "common/text.h"
+#include "daemon/signage/logo.h"
 #include "daemon/signage/placeholders.h"
 
 enum {
@@ -170,40 +171,6 @@ struct rectangle place_within(struct rectangle area, int place, struct size size
                                size.width, size.height };
 }
 
-/* The logo */
-
-static uint32_t premultiplied_pixel(struct rgba colour)
-{
-    uint32_t alpha = (uint32_t)lround(255 * CLAMP(colour.opacity, 0, 1)), pixel = alpha;
-    const double levels[] = { colour.red, colour.green, colour.blue };
-    for (size_t i = 0; i < COUNT_OF(levels); i++)
-        pixel = pixel << 8 | MIN((uint32_t)lround(255 * levels[i]), alpha);
-    return pixel;
-}
-
-static int fit_logo(struct signage_config *config, struct size frame, struct error *err)
-{
-    struct image *logo = &config->logo;
-    struct rectangle area = signage_logo_area(frame);
-    double scale = config->logo_size * MIN(frame.width, frame.height) /
-                   sqrt((double)logo->width * logo->height);
-    scale = MIN(scale, MIN((double)area.width / logo->width, (double)area.height / logo->height));
-    struct image fitted = { .width = MAX((int)lround(scale * logo->width), 1),
-                            .height = MAX((int)lround(scale * logo->height), 1) };
-    if (!bytes_extend(&fitted.pixels, picture_bytes(fitted.width, fitted.height)))
-        return FAIL_MEMORY(err);
-
-    double across = (double)logo->width / fitted.width, down = (double)logo->height / fitted.height;
-    uint32_t *pixel = image_pixels(&fitted);
-    for (int y = 0; y < fitted.height; y++)
-        for (int x = 0; x < fitted.width; x++)
-            *pixel++ = premultiplied_pixel(
-                image_average(logo, (x + 0.5) * across, (y + 0.5) * down, 1 / scale));
-    image_finish(logo);
-    *logo = fitted;
-    return 0;
-}
-
 /* The caption */
 
 static bool is_dark(uint32_t colour)
@@ -256,5 +223,7 @@ int signage_config_validate(struct signage_config *config, const json_t *given, 
     const json_t *file = json_object_get(given, "logo");
     config->logo_checksum =
         (uint32_t)crc32_z(0, (const Bytef *)json_string_value(file), json_string_length(file));
-    return fit_logo(config, frame, err);
+    struct rectangle area = signage_logo_area(frame);
+    return logo_fit(&config->logo, config->logo_size * MIN(frame.width, frame.height),
+                    (struct size){ area.width, area.height }, config->logo_background, err);
 }

@@ -19,6 +19,7 @@ struct signage_config {
     uint32_t logo_checksum; /* of the file */
     int logo_place;
     double logo_size, logo_opacity;
+    uint32_t logo_background;
 
     double brightness;
 };
@@ -44,7 +45,8 @@ extern const struct param_type caption_type, label_name_type, logo_type;
       "the caption's font family" },                                                               \
     { SIGNAGE_PARAM(owner, caption_language, label_name), NULL,                                    \
       "the caption's language, such as zh-TW", .default_help = "guessed from its script" },        \
-    { SIGNAGE_PARAM(owner, caption_colour, colour), "#ffffff", "the colour of the caption's letters" }, \
+    { SIGNAGE_PARAM(owner, caption_colour, colour), "#ffffff",                                     \
+      "the colour of the caption's letters" },                                                     \
     { SIGNAGE_PARAM(owner, caption_background, colour), NULL,                                      \
       "the colour of the panel behind the caption",                                                \
       .default_help = "near black, or near white behind dark letters" },                           \
@@ -57,6 +59,8 @@ extern const struct param_type caption_type, label_name_type, logo_type;
     { SIGNAGE_PARAM(owner, logo_size, real), "0.1",                                                \
       "the side of a square with the logo's area, as a fraction of the frame's shorter side",      \
       0.01, 1 },                                                                                   \
+    { SIGNAGE_PARAM(owner, logo_background, colour), NULL,                                         \
+      "the colour of a panel behind the logo", .default_help = "no panel" },                       \
     { SIGNAGE_PARAM(owner, logo_opacity, real), "1", "the opacity of the logo", 0, 1 }
 // clang-format on
 

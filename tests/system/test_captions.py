@@ -152,6 +152,7 @@ def test_the_smallest_frames_take_everything(wall):
             "caption": "Title\n{time} and more",
             "logo": "logo.png",
             "logo_place": "bottom-left",
+            "logo_background": "#fff",
         }
         assert shown(wall, width=width, height=height, **keys).shape == (height, width, 3)
 
@@ -266,6 +267,16 @@ def test_a_logo_keeps_its_shape_and_its_alpha(wall):
     assert pixels[..., 1].max() == 0x88  # The colour of clear pixels does not bleed.
     assert np.abs(shown(wall, logo_opacity=0.5)[40, 40] - (196, 68, 68)).max() <= 1
     assert (shown(wall, logo="") == 0x88).all()
+
+
+def test_a_logo_on_a_panel(wall):
+    pixels = shown(
+        wall, logo="logo.png", logo_size=0.3, logo_place="top-left", logo_background="#fff"
+    )
+    assert bounds(pixels.any(axis=2)) == (MARGIN, MARGIN, MARGIN + 187 + 34, MARGIN + 62 + 34)
+    assert pixels[60, [20, 60, 125]].tolist() == [[255, 255, 255], [255, 0, 0], [255, 255, 255]]
+    assert not pixels[MARGIN, MARGIN].any()
+    assert bounds(shown(wall, logo_size=1).any(axis=2))[2] in (WIDTH - MARGIN - 1, WIDTH - MARGIN)
 
 
 @needs_ffmpeg

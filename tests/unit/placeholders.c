@@ -8,12 +8,12 @@
 /* Compares what a reader sees, which leaves out the marks that isolate each figure. */
 static void expect_text(const char *text, struct figures figures, const char *expected)
 {
+    static const char opening[] = { '\xe2', '\x81', '\xa6', 0 }, closing[] = "\xe2\x81\xa9";
     struct bytes out = { 0 };
     struct error err;
     assert_int_equal(placeholders_check(text, ~0U, &err), 0);
     assert_int_equal(placeholders_expand(text, &figures, &out), 0);
-    for (char *mark;
-         (mark = strstr(out.data, "\xe2\x81\xa6")) || (mark = strstr(out.data, "\xe2\x81\xa9"));)
+    for (char *mark; (mark = strstr(out.data, opening)) || (mark = strstr(out.data, closing));)
         memmove(mark, mark + 3, strlen(mark + 3) + 1);
     assert_string_equal(out.data, expected);
     bytes_finish(&out);
