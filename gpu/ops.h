@@ -59,6 +59,7 @@ struct kernel_call {
     (queue)->ops->run(                       \
         &(struct kernel_call){ KERNEL_CUSTOM_##name, queue, KERNEL_PASS(name, pass), 0, 0, NULL })
 
+struct life_compiler;
 struct life_grid;
 
 /* Pointers are to the back end's own memory unless they are called `host`. */
@@ -94,6 +95,7 @@ struct backend_ops {
     /* The most generations that one round of the life_step kernel can do on a board, which is also
      * the fastest number. */
     int (*life_depth)(struct queue *queue, const struct life_grid *grid);
+    const struct life_compiler *life_compiler;
 };
 
 extern const struct backend_ops cpu_ops;

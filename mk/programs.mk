@@ -27,7 +27,7 @@ KMS_INPUT := $(OBJ)/clients/kms/input/$(if $(WITH_LIBINPUT),libinput,no_libinput
 $(COMMON): $(call objects,common/*.c)
 $(PARAMS): $(call objects,common/params/*.c common/schema/*.c)
 $(GPU): $(call objects,gpu/*.c gpu/life/*.c gpu/escape/*.c gpu/lattice/*.c gpu/cpu/*.c \
-		$(if $(WITH_CUDA),gpu/cuda/*.c gpu/cuda/*.cu)) \
+		$(if $(WITH_CUDA),gpu/cuda/*.c gpu/cuda/*.cu gpu/cuda/life/*.c gpu/cuda/life/life.cu)) \
 	$(foreach isa,$(ISAS),$(call isa_objects,$(isa)))
 $(OBJ)/daemon.a: $(filter-out %/main.c.o,$(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c))
 $(OBJ)/clients.a: $(filter-out $(if $(WITH_CHAFA),,%/terminal.c.o),$(call objects,clients/shared/*.c))
@@ -89,6 +89,16 @@ $(OBJ)/%.c.o: %.c $(BUILD)/flags
 
 $(OBJ)/%.cu.o: %.cu $(BUILD)/flags
 	$(call step,nvcc) $(NVCC) $(OWN_CPPFLAGS) $(OWN_NVCCFLAGS) $(NVCCFLAGS) -MMD -MP -c -o $@ $<
+
+# The PTX into which the daemon writes a Life rule. Any card can run that of the oldest architecture.
+LIFE_TEMPLATE := $(BUILD)/generated/life_template.ptx
+$(LIFE_TEMPLATE): gpu/cuda/life/template.cu $(BUILD)/flags
+	$(call step,nvcc) mkdir -p $(OBJ); $(NVCC) $(OWN_CPPFLAGS) -O3 -std=c++17 \
+		-arch=compute_$(firstword $(CUDA_ARCHS)) -MMD -MP -MF $(OBJ)/life_template.d -ptx -o $@ $<
+	@sed -i -E '/inline asm$$/d; /^\s*$$/d; s/^\s+//; s/\s+/ /g' $@
+$(OBJ)/gpu/cuda/life/program.c.o: $(LIFE_TEMPLATE)
+$(OBJ)/gpu/cuda/life/program.c.o tidy/gpu/cuda/life/program.c: private OWN_CPPFLAGS += \
+	-DLIFE_TEMPLATE_PATH='"$(LIFE_TEMPLATE)"'
 
 # Each back end's table of kernels includes every header of gpu/kernels/, by way of this list.
 KERNEL_HEADERS := $(BUILD)/generated/kernel_headers.h

@@ -18,6 +18,7 @@ struct life_work {
 
     struct queue *queue;
     struct life *life;
+    struct life_program *program;
     const struct result_buffer *cells; /* or NULL */
     int filled_rows, counted_rows;
     uint64_t population;
@@ -67,7 +68,11 @@ static bool life_start(void *context, const struct job_env *env)
     work->queue = env->queue;
     work->cells = work->output == OUTPUT_CELLS ? env->result : NULL;
     work->life = life_create(env->queue, work->config.board.width, work->config.board.height);
-    return work->life && board_apply_rule(&work->config, work->life);
+    if (!work->life || !board_apply_rule(&work->config, work->life))
+        return false;
+    work->program = board_program(env->queue, &work->config, (double)work->generations);
+    life_set_program(work->life, work->program);
+    return true;
 }
 
 /* Moves `*top` down by a slice's worth of rows, and returns how many that is. */
@@ -118,7 +123,9 @@ static json_t *life_report(const void *context)
 
 static void life_finish(void *context)
 {
-    life_destroy(((struct life_work *)context)->life);
+    struct life_work *work = context;
+    life_destroy(work->life);
+    life_program_destroy(work->program);
 }
 
 const struct job_kind life_job = {

@@ -160,6 +160,15 @@ bool board_apply_rule(const struct board_config *config, struct life *life)
     return true;
 }
 
+struct life_program *board_program(struct queue *queue, const struct board_config *config,
+                                   double generations)
+{
+    struct life_edges seams = board_topology(config).seams;
+    return life_program_create(queue, config->board, &config->rule.counts,
+                               life_edges_are_torus(&seams),
+                               generations * config->board.width * config->board.height);
+}
+
 static void fill_soup_rows(struct queue *queue, const struct board_config *config,
                            struct life *life, int top, int bottom)
 {

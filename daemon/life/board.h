@@ -34,6 +34,10 @@ struct topology board_topology(const struct board_config *config);
 /* Returns false, having changed nothing, if memory runs out. */
 bool board_apply_rule(const struct board_config *config, struct life *life);
 
+/* Compiles the rule, if that is worth it for so many generations. The result may be NULL. */
+struct life_program *board_program(struct queue *queue, const struct board_config *config,
+                                   double generations);
+
 /* Puts the first cells into some rows of an empty board with its rule. Returns 0 or -ENOMEM. */
 int board_fill(struct queue *queue, const struct board_config *config, struct life *life, int top,
                int rows);

@@ -15,6 +15,7 @@ struct life_state {
     struct buffer *reseeder_memory;  /* only if the board is reseeded */
     struct interaction *interaction; /* only if the stream takes touches */
     struct reservation interaction_memory;
+    struct life_program *program; /* only if the rule is worth compiling */
 
     /* create() leaves each of these NULL if adopt() can take it from the previous state. */
     struct life *life;
@@ -71,6 +72,10 @@ static bool create_objects(struct life_state *state, const struct life_state *pr
             (!state->keeps_cells && !fill_board(queue, config, state->life)))
             return false;
     }
+
+    state->program = board_program(queue, config, settings->speed);
+    if (!keeps_board)
+        life_set_program(state->life, state->program);
 
     struct life *life = keeps_board ? previous->life : state->life;
     bool keeps_view = keeps_board && !state->interaction == !previous->interaction &&
@@ -148,6 +153,7 @@ static void life_scene_destroy(void *context)
     buffer_destroy(state->glow_memory);
     life_view_destroy(state->view);
     life_destroy(state->life);
+    life_program_destroy(state->program);
     colormap_destroy(state->colormap);
     free(state->interaction);
     reservation_shrink(&state->interaction_memory, 0);
@@ -166,6 +172,7 @@ static void life_adopt(void *context, void *previous_context)
         SWAP(state->life, previous->life);
         /* The number of states is the same, so this allocates nothing and cannot fail. */
         board_apply_rule(&state->settings->config, state->life);
+        life_set_program(state->life, state->program);
     }
     if (!state->view)
         SWAP(state->view, previous->view);

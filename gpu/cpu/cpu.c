@@ -1,5 +1,6 @@
 /* The CPU back end: the choice of an instruction set, and its queues and memory. */
 #include "gpu/cpu/cpu.h"
+#include "gpu/life/program.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -182,4 +183,5 @@ const struct backend_ops cpu_ops = {
     .run = cpu_run,
     .take_sum = cpu_take_sum,
     .life_depth = cpu_life_depth,
+    .life_compiler = &cpu_life_compiler,
 };

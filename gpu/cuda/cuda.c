@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gpu/cuda/life/program.h"
+
 #define PINNED_BYTES FETCH_BYTES_MAX
 #define POOL_KEEP_BYTES (512 * MIB) /* freed memory kept for the next job, at most */
 
@@ -120,6 +122,7 @@ static int cuda_open(UNUSED const char *isa, struct backend **out, struct error 
 
 static void cuda_close(struct backend *backend)
 {
+    cuda_life_compiler_stop();
     free(CONTAINER_OF(backend, struct cuda_backend, base));
 }
 
@@ -289,4 +292,5 @@ const struct backend_ops cuda_ops = {
     .run = cuda_run,
     .take_sum = cuda_take_sum,
     .life_depth = cuda_life_depth,
+    .life_compiler = &cuda_life_compiler,
 };

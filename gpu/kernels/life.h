@@ -19,6 +19,8 @@ struct life_grid {
     uint32_t slope[LIFE_TOTALS], if_dead[LIFE_TOTALS];
 };
 
+struct life_program;
+
 /* Writes some rows of `to` as they are `depth` generations after `from`. If those are all the
  * rows, there may be several rounds, with `from` and `to` swapped after each. */
 struct life_step_pass {
@@ -26,13 +28,31 @@ struct life_step_pass {
     uint32_t *from, *to;
     int top, rows;
     int depth, rounds;
+
+    /* With a compiled rule, the pass steps the planes of the cells' ages too. */
+    const struct life_program *program;
+    uint32_t *from_ages, *to_ages;
+    size_t plane_words;
 };
 
 PORTABLE void life_swap_planes(struct life_step_pass *pass)
 {
-    uint32_t *from = pass->to;
+    uint32_t *from = pass->to, *from_ages = pass->to_ages;
     pass->to = pass->from;
     pass->from = from;
+    pass->to_ages = pass->from_ages;
+    pass->from_ages = from_ages;
+}
+
+/* Where a pass reads and writes a plane. */
+PORTABLE const uint32_t *life_plane_from(const struct life_step_pass *pass, int plane)
+{
+    return plane == 0 ? pass->from : pass->from_ages + (size_t)(plane - 1) * pass->plane_words;
+}
+
+PORTABLE uint32_t *life_plane_to(const struct life_step_pass *pass, int plane)
+{
+    return plane == 0 ? pass->to : pass->to_ages + (size_t)(plane - 1) * pass->plane_words;
 }
 
 struct bit_sum {

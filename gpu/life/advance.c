@@ -1,6 +1,7 @@
 /* Advances a Life board in slices. A slice is many generations of a small board, or some rows of
  * one step of a large board. */
 #include "gpu/life/board.h"
+#include "gpu/life/program.h"
 #include "gpu/slice.h"
 
 enum { SLICE_ROWS_MIN = 64 };
@@ -11,14 +12,20 @@ static struct life_step_pass plan_pass(struct queue *queue, struct life *life, u
                                        double budget)
 {
     bool multi_generation = life->engine->multi_generation && !life->has_seams;
+    int compiled_depth = life_program_depth(life->program);
+    if (life->has_seams && compiled_depth > 1)
+        compiled_depth = 0;
     if (life->pending_rows == 0 || left < (uint64_t)life->pending_depth) {
         int deepest = multi_generation ? queue->ops->life_depth(queue, &life->grid) : 1;
         life->pending_rows = 0;
+        if (compiled_depth > 0 && left >= (uint64_t)compiled_depth)
+            deepest = compiled_depth;
         life->pending_depth = (int)MIN(left, (uint64_t)deepest);
     }
     int depth = life->pending_depth, height = life->grid.height;
     double rows = ceil(budget / depth);
-    bool repeats = life->pending_rows == 0 && multi_generation;
+    bool compiled = depth == compiled_depth;
+    bool repeats = life->pending_rows == 0 && (multi_generation || (compiled && !life->has_seams));
     uint64_t rounds = repeats ? MIN(left / (uint64_t)depth, (uint64_t)(rows / height)) : 1;
     return (struct life_step_pass){
         .grid = life->grid,
@@ -28,12 +35,19 @@ static struct life_step_pass plan_pass(struct queue *queue, struct life *life, u
         .rows = (int)MIN(rows, height - life->pending_rows),
         .depth = depth,
         .rounds = (int)MAX(rounds, 1),
+        .program = compiled ? life->program : NULL,
+        .from_ages = life->now.ages,
+        .to_ages = life->next.ages,
+        .plane_words = life->now.plane_words,
     };
 }
 
 static void run_pass(struct queue *queue, struct life *life, const struct life_step_pass *pass)
 {
-    life->engine->step(queue, life, pass);
+    if (pass->program)
+        KERNEL_RUN_CUSTOM(life_step, queue, pass);
+    else
+        life->engine->step(queue, life, pass);
     if (life->has_seams)
         life_step_border(queue, life, pass);
     life->pending_rows = (pass->top + pass->rows) % life->grid.height;

@@ -32,6 +32,28 @@ int life_band_rows(const struct life *life)
     return (int)CLAMP(life->queue->backend->band_bytes / row_bytes, 1, (size_t)life->grid.height);
 }
 
+/* Leaves the size alone, which another thread may be reading. */
+static void set_grid_rule(struct life_grid *grid, const struct life_rule *rule, bool torus)
+{
+    grid->torus = torus;
+    grid->conway =
+        !rule->mapped && rule->birth == LIFE_CONWAY.birth && rule->survival == LIFE_CONWAY.survival;
+    for (int total = 0; total < LIFE_TOTALS; total++) {
+        uint32_t born = rule->birth >> total & 1, survives = rule->survival << 1 >> total & 1;
+        grid->slope[total] = survives - born;
+        grid->if_dead[total] = -born;
+    }
+}
+
+struct life_grid life_grid_for(struct size size, const struct life_rule *rule, bool torus)
+{
+    int row_bytes = (int)life_row_bytes(size.width);
+    struct life_grid grid = { size.width, size.height, row_bytes / (int)sizeof(uint32_t),
+                              .row_bytes = row_bytes };
+    set_grid_rule(&grid, rule, torus);
+    return grid;
+}
+
 /* Reads nothing of the board but its size. */
 static uint32_t *allocate_planes(struct queue *queue, const struct life *life, int planes)
 {
@@ -60,10 +82,7 @@ struct life *life_create(struct queue *queue, int width, int height)
         return NULL;
     size_t words = life_row_bytes(width) / sizeof(uint32_t);
     life->queue = queue;
-    life->grid = (struct life_grid){ .width = width,
-                                     .height = height,
-                                     .words = (int)words,
-                                     .row_bytes = (int)life_row_bytes(width) };
+    life->grid = life_grid_for((struct size){ width, height }, &LIFE_CONWAY, true);
     life->now.plane_words = life->next.plane_words = words * (size_t)height;
     life->now.alive = allocate_planes(queue, life, 1);
     life->next.alive = allocate_planes(queue, life, 1);
@@ -107,17 +126,10 @@ bool life_set_rule(struct life *life, struct life_rule rule, bool torus)
         return false;
     life->rule = rule;
     life->engine = life_engine_for(rule);
+    life->program = NULL;
     struct life_seam seam = { torus ? LIFE_JOIN_STRAIGHT : LIFE_JOIN_NONE, 0 };
     life_set_edges(life, &(struct life_edges){ seam, seam });
-
-    struct life_grid *grid = &life->grid;
-    grid->torus = torus;
-    grid->conway = rule.birth == LIFE_CONWAY.birth && rule.survival == LIFE_CONWAY.survival;
-    for (int total = 0; total < LIFE_TOTALS; total++) {
-        uint32_t born = rule.birth >> total & 1, survives = rule.survival << 1 >> total & 1;
-        grid->slope[total] = survives - born;
-        grid->if_dead[total] = -born;
-    }
+    set_grid_rule(&life->grid, &rule, torus);
     return true;
 }
 

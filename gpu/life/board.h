@@ -13,6 +13,7 @@ struct life {
     struct life_edges edges;
     bool has_seams; /* the edges are neither all dead nor those of a plain torus */
     const struct life_engine *engine;
+    const struct life_program *program; /* or NULL */
     struct life_planes now, next;
     uint64_t generation;
 
@@ -29,6 +30,8 @@ struct life_engine {
     bool multi_generation;
     /* Starts the kernels that compute the pass's rows, in every plane of `life->next`. */
     void (*step)(struct queue *queue, const struct life *life, const struct life_step_pass *pass);
+    /* Whether life_rule_next() and the dying states describe its rules, so that they compile. */
+    bool compiles;
 };
 
 const struct life_engine *life_engine_for(struct life_rule rule);
@@ -37,6 +40,8 @@ const struct life_engine *life_engine_for(struct life_rule rule);
  * of its rows that have neighbours across a seam. */
 void life_step_border(struct queue *queue, const struct life *life,
                       const struct life_step_pass *step);
+
+struct life_grid life_grid_for(struct size size, const struct life_rule *rule, bool torus);
 
 /* The layout of a view's last frame. */
 const struct trail_layout *life_view_layout(const struct life_view *view);

@@ -52,9 +52,10 @@ static void generations_step(struct queue *queue, const struct life *life,
 
 /* Every rule must be handled by a row. The first such row is used. */
 static const struct life_engine engines[] = {
-    { is_life_like, two_state_planes, .multi_generation = true, two_state_step },
-    { is_two_state, two_state_planes, .multi_generation = false, two_state_step },
-    { is_generations, generations_planes, .multi_generation = false, generations_step },
+    { is_life_like, two_state_planes, .multi_generation = true, two_state_step, .compiles = true },
+    { is_two_state, two_state_planes, .multi_generation = false, two_state_step, .compiles = true },
+    { is_generations, generations_planes, .multi_generation = false, generations_step,
+      .compiles = true },
 };
 
 const struct life_engine *life_engine_for(struct life_rule rule)

@@ -30,6 +30,22 @@ bool life_set_rule(struct life *life, struct life_rule rule, bool torus);
 struct life_edges;
 void life_set_edges(struct life *life, const struct life_edges *edges);
 
+/* A rule that is compiled for boards of one size and one kind of edges. A board gives the same cells
+ * with it as without it, but up to tens of times sooner. */
+struct life_program;
+
+/* `cell_updates` is the work to come. Returns NULL if a program would not pay for itself, or cannot
+ * be had. The GPU compiles in the background, and a board starts to use the result once it is
+ * there. */
+struct life_program *life_program_create(struct queue *queue, struct size size,
+                                         const struct life_rule *rule, bool torus,
+                                         double cell_updates);
+void life_program_destroy(struct life_program *program);
+
+/* The program, which may be NULL, must be that of the board's present rule and edges. The board
+ * borrows it until the next life_set_rule(). */
+void life_set_program(struct life *life, const struct life_program *program);
+
 /* Exchanges the live cells and the generations of two boards of one size, in constant time. Each
  * board keeps its own rule and its own dying cells. */
 void life_swap_cells(struct life *a, struct life *b);

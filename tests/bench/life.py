@@ -10,12 +10,13 @@ import time
 from bench import daemons, parse_options
 
 BOARDS = ["65536x65536", "16384x16384", "16000x9000", "16001x9001", "4096x4096", "1024x1024"]
-CASES = [("B3/S23", "torus"), ("B3/S23", "dead"), ("B36/S23", "torus")]
+RULES = ["B36/S23", "345/2/4", "B3/S2-i34q"]
+CASES = [("B3/S23", "torus"), ("B3/S23", "dead"), *((rule, "torus") for rule in RULES)]
 ONE_STILL = 'streams = ({ name = "still"; scene = "still"; width = 16; height = 16; });'
 
 
 def rate(daemon, board, rule, edges):
-    """Cell updates a second."""
+    """Cell updates a second. The shorter runs that find the length also get the rule compiled."""
     soup = ["--board", board, "--rule", rule, "--edges", edges, "--density", "0.5"]
     generations, seconds = 512, 0
     while seconds < 2:

@@ -1,7 +1,7 @@
 /* One generation of Life on the CPU. It goes down a strip of the board with the last three rows
  * and their horizontal sums at hand, so that each row is summed once. */
 #include "gpu/kernels/life.h"
-#include "gpu/cpu/isa/isa.h"
+#include "gpu/cpu/isa/life_network.h"
 #include "gpu/life/life_rule.h"
 
 _Static_assert(LIFE_STATES_MAX <= 1 << LIFE_AGE_DIGITS_MAX, "every age has enough digits");
@@ -98,7 +98,7 @@ void TUNED_KERNEL(life_step)(const struct kernel_call *call)
     round.pass = &pass;
     int grain = MAX(GRAIN_WORDS / pass.grid.words, GRAIN_ROWS_MIN);
     for (int i = 0; i < pass.rounds; i++, life_swap_planes(&pass))
-        parallel_for(&round, pass.rows, grain, step_rows);
+        parallel_for(&round, pass.rows, grain, pass.program ? ISA_NAME(network_rows) : step_rows);
 }
 
 /* The generic loop, compiled once for each number of digits. With that number a constant, the
