@@ -1,6 +1,7 @@
 #include "clients/http/health.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "common/clock.h"
 #include "common/names.h"
@@ -67,9 +68,8 @@ static void add_stalled(struct health *health)
         closedir(directory);
 }
 
-void health_check(struct health *health, struct server *server)
+static void check_streams(struct health *health, struct server *server)
 {
-    *health = (struct health){ .server = server };
     int expected = stream_counter_update(&server->counter, server->instance);
     struct shimmer_stream live[SHIMMER_STREAMS_MAX];
     int count = shimmer_list(server->instance, live, COUNT_OF(live));
@@ -89,6 +89,60 @@ void health_check(struct health *health, struct server *server)
         explain(health, NULL);
 }
 
+static bool is_closed(const struct health *health, const char *stream)
+{
+    for (int i = 0; i < health->count; i++)
+        if (strcmp(health->streams[i].stream.name, stream) == 0)
+            return health->streams[i].stream.state == SHIMMER_CLOSED;
+    return false;
+}
+
+/* A screen may be missing while its stream is closed: staff switch screens off for the night, and
+ * some look unplugged in their sleep. */
+static void check_screens(struct health *health)
+{
+    struct screen_report *report = &health->screens;
+    screen_report_read(report, health->server->instance);
+    health->screen_trouble = *report->trouble.text ? report->trouble.text : NULL;
+    for (struct screen_status *screen = report->screens; screen < report->screens + report->count;
+         screen++) {
+        if (!*screen->stream && health->count > 0)
+            text_append(screen->stream, sizeof screen->stream, "%s",
+                        health->streams[0].stream.name);
+        if (screen->state == SCREEN_MISSING && is_closed(health, screen->stream))
+            *screen->trouble.text = '\0';
+        if (*screen->trouble.text && !health->screen_trouble)
+            health->screen_trouble = screen->trouble.text;
+    }
+}
+
+void health_check(struct health *health, struct server *server)
+{
+    *health = (struct health){ .server = server };
+    check_streams(health, server);
+    check_screens(health);
+}
+
+const char *health_trouble(const struct health *health)
+{
+    return *health->trouble.text ? health->trouble.text : health->screen_trouble;
+}
+
+struct kiosk_name {
+    char text[256];
+};
+
+static struct kiosk_name name_of(const struct server *server)
+{
+    struct kiosk_name name = { "" };
+    if (server->name)
+        text_append(name.text, sizeof name.text, "%s", server->name);
+    else
+        gethostname(name.text, sizeof name.text - 1);
+    text_sanitize(name.text);
+    return name;
+}
+
 static double age_of(const struct stream_health *entry)
 {
     return entry->frame.number ? seconds_since(entry->frame.published_ns) : 0;
@@ -96,7 +150,7 @@ static double age_of(const struct stream_health *entry)
 
 void health_print_summary(const struct health *health, FILE *file)
 {
-    fprintf(file, "%s\n", *health->trouble.text ? health->trouble.text : "ok");
+    fprintf(file, "%s\n", health_trouble(health) ? health_trouble(health) : "ok");
 }
 
 json_t *health_to_json(const struct health *health)
@@ -113,8 +167,13 @@ json_t *health_to_json(const struct health *health)
                                (json_int_t)stream->frames, "missed", (json_int_t)stream->missed,
                                "age", age_of(entry)));
     }
-    return json_pack("{ss ss* so}", "instance", health->server->instance, "trouble",
-                     *health->trouble.text ? health->trouble.text : NULL, "streams", streams);
+    json_t *screens = json_array();
+    for (int i = 0; i < health->screens.count; i++)
+        json_array_append_new(screens, screen_status_to_json(&health->screens.screens[i]));
+    return json_pack("{ss ss ss* ss* so ss so}", "name", name_of(health->server).text, "instance",
+                     health->server->instance, "trouble", health_trouble(health), "screen_trouble",
+                     health->screen_trouble, "streams", streams, "kms",
+                     kms_state_name(health->screens.kms), "screens", screens);
 }
 
 void health_print_json(const struct health *health, FILE *file)
@@ -134,6 +193,38 @@ static void print_single(FILE *file, const char *name, const char *help, uint64_
 {
     print_heading(file, name, help);
     fprintf(file, "shimmer_%s %" PRIu64 "\n", name, value);
+}
+
+/* `value` has no control characters. */
+static void print_labelled(FILE *file, const char *name, const char *label, const char *value,
+                           bool sample)
+{
+    fprintf(file, "shimmer_%s{%s=\"", name, label);
+    for (; *value; value++)
+        fprintf(file, "%s%c", strchr("\"\\", *value) ? "\\" : "", *value);
+    fprintf(file, "\"} %d\n", sample);
+}
+
+static void print_screen_metrics(const struct health *health, FILE *file)
+{
+    const struct screen_report *report = &health->screens;
+    print_single(file, "screens_ok", "Whether neither shimmer-kms nor any screen is in trouble.",
+                 !health->screen_trouble);
+    if (report->kms == KMS_NONE)
+        return;
+    print_single(file, "kms_up", "Whether shimmer-kms is alive.", report->kms != KMS_DEAD);
+    print_heading(file, "screen_up",
+                  "Whether the screen shows its stream, or need not at this hour.");
+    const struct screen_status *screen, *end = report->screens + report->count;
+    for (screen = report->screens; screen < end; screen++)
+        print_labelled(file, "screen_up", "screen", screen->name,
+                       screen->state != SCREEN_WAITING && screen->state != SCREEN_UNKNOWN &&
+                           !*screen->trouble.text);
+    print_heading(file, "screen_connected", "Whether the screen is plugged in.");
+    for (screen = report->screens; screen < end; screen++)
+        if (screen->state != SCREEN_UNKNOWN)
+            print_labelled(file, "screen_connected", "screen", screen->name,
+                           screen->state != SCREEN_MISSING);
 }
 
 /* Prints Prometheus's text format. A stream's name has no character that needs escaping there. */
@@ -171,6 +262,9 @@ void health_print_metrics(const struct health *health, FILE *file)
                         values[m]);
         }
     }
+    print_screen_metrics(health, file);
+    print_heading(file, "info", "The kiosk's name.");
+    print_labelled(file, "info", "name", name_of(server).text, true);
     print_single(file, "web_watchers", "Clients that are taking MJPEG.", server->watchers);
     print_single(file, "web_frames_encoded_total", "JPEGs made.", server->encoded);
     print_single(file, "web_frames_sent_total", "JPEGs sent.", server->sent);

@@ -10,6 +10,7 @@
 
 struct server {
     const char *instance;
+    const char *name; /* of the kiosk, in UTF-8; NULL for the host name */
     int quality, fps;
     const char *origin; /* the value of --origin, or NULL */
 

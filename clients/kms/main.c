@@ -5,7 +5,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "clients/kms/kiosk.h"
+#include "clients/kms/health.h"
 #include "clients/kms/list.h"
 #include "clients/kms/vt.h"
 #include "clients/shared/quit.h"
@@ -53,6 +53,8 @@ static bool wait_for_events(struct kiosk *kiosk, struct udev_monitor *monitor,
 
 static void run(struct kiosk *kiosk, struct udev_monitor *monitor, const struct vt_watch *vt)
 {
+    struct kiosk_health health;
+    kiosk_health_init(&health, kiosk->config);
     bool away = false;
     for (int64_t scan_ns = 0; !quit_requested();) {
         if (monotonic_ns() >= scan_ns) {
@@ -66,6 +68,7 @@ static void run(struct kiosk *kiosk, struct udev_monitor *monitor, const struct 
                 cli_say("the console has the screens until Ctrl-Alt-F%d or \"chvt %d\"", vt->own,
                         vt->own);
             }
+            kiosk_health_publish(&health, kiosk, away);
             scan_ns = monotonic_ns() + SCAN_PERIOD_MS * NS_PER_MS;
         }
         kiosk_show(kiosk);
@@ -73,6 +76,7 @@ static void run(struct kiosk *kiosk, struct udev_monitor *monitor, const struct 
         if (wait_for_events(kiosk, monitor, vt))
             scan_ns = 0;
     }
+    kiosk_health_finish(&health);
 }
 
 static int show(struct udev *udev, const struct kms_config *config, struct error *err)
@@ -104,6 +108,9 @@ int main(UNUSED int argc, char **argv)
         cli_say("the options are valid");
     else if (r == 0)
         r = config.list_only ? list_hardware(udev, &config, &err) : show(udev, &config, &err);
+    bool is_service = getenv("RUNTIME_DIRECTORY") && !config.check_only && !config.list_only;
+    if (r < 0 && is_service)
+        kiosk_health_leave_failure(config.instance, &err);
     udev_unref(udev);
     kms_config_finish(&config);
     return cli_exit_status(r, &err);

@@ -33,6 +33,13 @@ static inline bool screen_is_driven(const struct screen *screen)
     return screen->output.pipe.crtc != 0;
 }
 
+/* Whether there may be nothing behind the screen. The firmware's framebuffer can outlive the
+ * handover to NVIDIA's driver, and then reports a screen that shows nothing. */
+static inline bool screen_is_doubtful(const struct screen *screen)
+{
+    return screen->undetected || screen->card->kind == CARD_FIRMWARE;
+}
+
 /* Takes ownership of the connector's latest state, which is NULL if the screen has gone. If the
  * modes have changed, the best one is tried again. */
 void screen_set_connector(struct screen *screen, drmModeConnector *connector);

@@ -88,22 +88,15 @@ static void scan_card(struct kiosk *kiosk, struct kiosk_card *card)
     card->replugged = false;
 }
 
-/* Whether there may be nothing behind the screen. The firmware's framebuffer can outlive the
- * handover to NVIDIA's driver, and then reports a screen that shows nothing. */
-static bool is_doubtful(const struct screen *screen)
-{
-    return screen->undetected || screen->card->kind == CARD_FIRMWARE;
-}
-
 /* A doubtful screen is lit only if it is named, or if no ordinary card has a certain one. */
 static bool is_wanted(const struct kiosk *kiosk, const struct screen *screen)
 {
     if (!screen->connector || screen->config->mode.off)
         return false;
-    if (!is_doubtful(screen) || screen->config != &kiosk->config->defaults)
+    if (!screen_is_doubtful(screen) || screen->config != &kiosk->config->defaults)
         return true;
     FOR_EACH_SCREEN(other, kiosk)
-        if (other->connector && !other->config->mode.off && !is_doubtful(other) &&
+        if (other->connector && !other->config->mode.off && !screen_is_doubtful(other) &&
             other->card->kind == CARD_ORDINARY)
             return false;
     return true;

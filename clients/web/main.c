@@ -10,6 +10,7 @@ static const char help[] =
     "Serves every stream to browsers, with no password.\n"
     "\n"
     "  --listen ADDRESS:PORT    default: 127.0.0.1:8080, for this machine only\n"
+    "  --name TEXT        what this kiosk is called in its health (default: the host name)\n"
     "  --fps N            the most frames a second to send (default: 30)\n"
     "  --quality N        of the JPEGs, from 1 to 100 (default: 80)\n"
     "  --touch            let whoever may watch also touch the streams that have touch = true\n"
@@ -19,11 +20,15 @@ static const char help[] =
 int main(int argc, char **argv)
 {
     const char *listen_text = "127.0.0.1:8080", *fps = NULL, *quality = NULL;
-    const char *touch = NULL, *origin = NULL;
+    const char *touch = NULL, *origin = NULL, *name = NULL;
     const struct flag flags[] = {
-        { "--listen", &listen_text, FLAG_VALUE }, { "--fps", &fps, FLAG_VALUE },
-        { "--quality", &quality, FLAG_VALUE },    { "--touch", &touch, FLAG_SWITCH },
-        { "--origin", &origin, FLAG_VALUE },      { 0 },
+        { "--listen", &listen_text, FLAG_VALUE },
+        { "--fps", &fps, FLAG_VALUE },
+        { "--quality", &quality, FLAG_VALUE },
+        { "--touch", &touch, FLAG_SWITCH },
+        { "--origin", &origin, FLAG_VALUE },
+        { "--name", &name, FLAG_VALUE },
+        { 0 },
     };
     struct command_line line = cli_parse(argc, argv, flags, help);
     cli_limit_operands(&line, 0);
@@ -31,6 +36,7 @@ int main(int argc, char **argv)
     struct web web = {
         .server = {
             .instance = line.instance,
+            .name = name,
             .quality = (int)cli_whole("--quality", quality, 1, 100, 80),
             .fps = (int)cli_whole("--fps", fps, 1, 240, 30),
             .origin = origin,

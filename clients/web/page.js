@@ -35,6 +35,11 @@ async function fetchHealth(url) {
   }
 }
 
+// The trouble with the streams, leaving aside any with the kiosk's own screens.
+function streamTrouble(health) {
+  return health.trouble === health.screen_trouble ? undefined : health.trouble;
+}
+
 // The priority is low so that a request for health overtakes the pictures that are waiting.
 function fetchPictures(url, headers) {
   const signal = AbortSignal.timeout(PICTURE_TIMEOUT_MS);

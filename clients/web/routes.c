@@ -39,7 +39,7 @@ static struct answer report(struct server *server, const char *type,
     if (!body_open(&body))
         return (struct answer){ 0 };
     print(&health, body.file);
-    bool failing = print == health_print_summary && *health.trouble.text;
+    bool failing = print == health_print_summary && health_trouble(&health);
     return body_answer(&body, failing ? MHD_HTTP_SERVICE_UNAVAILABLE : MHD_HTTP_OK, type);
 }
 

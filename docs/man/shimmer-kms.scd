@@ -30,6 +30,9 @@ between boots. The addresses that *--list* gives do not.
 _/etc/shimmer/kms.conf_
 	The options of shimmer-kms.service.
 
+_/run/shimmer-kms/_
+	The state of the screens, from which *shimmer-web*(1) raises alarms.
+
 _/usr/share/doc/shimmer/kiosk.md_
 	The manual for screens, walls, desktops and video.
 

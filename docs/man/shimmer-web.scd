@@ -24,6 +24,7 @@ the WebSocket */touch/STREAM*. Pages from other sites are refused.
 
 */healthz* answers 200, or 503 with the cause and the cure if there is no
 daemon, a stream has stalled, or a stream's frames are missing from _/dev/shm_.
+It does the same if *shimmer-kms*(1) has died, or misses a screen or cannot drive it.
 
 # FILES
 

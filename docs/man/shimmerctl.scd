@@ -25,6 +25,9 @@ state folder, over the configuration file, which is never rewritten. *reset* dro
 them, and *undo* takes back a stream's last change. *export* writes a configuration
 file that holds the running streams and their files.
 
+*hours* says whether a stream is open, and until when. *open* and *close* override its
+hours until they next change. *jump* and *set --item* count a playlist's items from 1.
+
 *watch* runs until it is interrupted, or exits with status 1 when the daemon goes.
 
 *touch* acts as a visitor's finger on a stream that has *touch = true*. It finds
@@ -52,6 +55,9 @@ _/usr/share/doc/shimmer/commands.md_
 
 _/usr/share/doc/shimmer/settings.md_
 	The manual for settings that last.
+
+_/usr/share/doc/shimmer/calendar.md_
+	The manual for opening hours, playlists and pictures.
 
 _/usr/share/doc/shimmer/films.md_
 	The manual for *record*.

@@ -241,3 +241,12 @@ def test_all_that_get_gives_can_be_set_again(daemon):
     before = daemon.json("get", "life")["values"]
     daemon.json("set", "life", *daemon.run("shimmerctl", "get", "life").stdout.splitlines())
     assert daemon.json("get", "life")["values"] == before
+
+
+def test_a_change_to_an_item_can_be_kept_with_the_files_of_the_others(idle):
+    (idle.folder / "red.map").write_text("255 0 0\n" * 2)
+    playlist(idle, 'palette = "red.map";', "")
+    idle.keep_state()
+    red, _ = items_of(idle.start())
+    idle.json("set", "a", "--item", "2", f"palette={red['palette']}", "hours=Sa", "--keep")
+    assert items_of(idle.restart()) == [red, red | {"hours": "Sa"}]

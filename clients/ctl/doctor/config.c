@@ -89,6 +89,10 @@ void settings_read(struct machine *machine, const char *given_path)
     json_array_foreach(streams, i, stream) {
         settings->ring_bytes += ring_bytes(stream);
         settings->has_hours |= *text_field(stream, "hours") != '\0';
+        size_t j;
+        const json_t *item;
+        json_array_foreach(json_object_get(stream, "items"), j, item)
+            settings->has_hours |= *text_field(item, "hours") != '\0';
     }
     settings->wants_cpu = strcmp(text_field(config, "backend"), "cpu") == 0;
     settings->ring_group = string_format("%s", text_field(config, "ring_group"));
