@@ -224,14 +224,17 @@ static void large_tori(struct queue *queue)
     try_tiled(queue, (struct plain_board){ 128, 37, LIFE_CONWAY, true, NULL }, 256, 300);
 }
 
-/* Dead edges do not tile, so here many generations at once must match one at a time. */
-static void large_dead_edges(struct queue *queue)
+/* Many generations in one slice must match one at a time. That serves dead edges, which do not
+ * tile. */
+static void long_slices(struct queue *queue)
 {
-    enum { GENERATIONS = 35 };
+    enum { GENERATIONS = 51 };
     const struct plain_board boards[] = {
         { 1024, 1024, LIFE_CONWAY, false, NULL },
         { 4001, 4001, LIFE_CONWAY, false, NULL },
         { 16001, 5501, LIFE_CONWAY, false, NULL },
+        { 12288, 7000, LIFE_CONWAY, false, NULL },
+        { 12288, 7000, LIFE_CONWAY, true, NULL },
         { 12288, 7000, { .birth = 0x1cb, .survival = 0x0d8 }, false, NULL },
     };
     for (const struct plain_board *plain = boards; plain < boards + COUNT_OF(boards); plain++) {
@@ -239,7 +242,8 @@ static void large_dead_edges(struct queue *queue)
         uint8_t *ends[2];
         for (int singly = 0; singly < 2; singly++) {
             struct life *life = must(life_create(queue, plain->width, plain->height));
-            life_set_rule(life, plain->rule, false);
+            life_set_rule(life, plain->rule, plain->torus);
+            life->slice_rows = (double)plain->height * GENERATIONS;
             life_fill_random(
                 queue, life,
                 &(struct life_soup){ 5, 0.5, { 0, 0, plain->width, plain->height }, false });
@@ -609,7 +613,7 @@ const struct check life_checks[] = {
     { "Life under random Generations rules", random_generations_rules },
     { "Life under random maps", random_mapped_rules },
     { "Life on large tori", large_tori },
-    { "Life on large boards with dead edges", large_dead_edges },
+    { "Life on large boards, in long slices", long_slices },
     { "Life under compiled rules", compiled_rules },
     { "cells that come and go are counted", changes_are_counted },
     { "two boards swap their cells", swapped_cells },

@@ -25,6 +25,7 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3 blocks, dim3 threads, size_
 __device__ uint4 make_uint4(unsigned x, unsigned y, unsigned z, unsigned w);
 __device__ unsigned long long atomicAdd(unsigned long long *sum, unsigned long long value);
 __device__ unsigned __ballot_sync(unsigned mask, bool vote);
+__device__ size_t __cvta_generic_to_global(const void *address);
 __device__ int __popc(unsigned bits);
 __device__ unsigned min(unsigned a, unsigned b);
 __device__ unsigned __funnelshift_l(unsigned low, unsigned high, int by);
