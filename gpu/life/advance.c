@@ -24,7 +24,7 @@ static struct life_step_pass plan_pass(struct queue *queue, struct life *life, u
     }
     int depth = life->pending_depth, height = life->grid.height;
     double rows = ceil(budget / depth);
-    bool compiled = depth == compiled_depth;
+    bool compiled = compiled_depth > 0 && depth == compiled_depth;
     bool repeats = life->pending_rows == 0 && (multi_generation || (compiled && !life->has_seams));
     uint64_t rounds = repeats ? MIN(left / (uint64_t)depth, (uint64_t)(rows / height)) : 1;
     return (struct life_step_pass){

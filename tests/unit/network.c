@@ -14,7 +14,7 @@ static int next_state(const struct network *network, unsigned block, int age)
     for (size_t row = 0; row < 3; row++) {
         int *inputs = &signals[row * ROW_SIGNALS], sum = 0;
         for (int column = 0; column < 3; column++)
-            sum += inputs[ROW_LEFT + column] = block >> (8 - 3 * (int)row - column) & 1;
+            sum += inputs[ROW_LEFT + column] = (int)block >> (8 - 3 * (int)row - column) & 1;
         inputs[ROW_ONES] = sum % 2;
         inputs[ROW_TWOS] = sum / 2;
     }
