@@ -11,6 +11,7 @@
 #include "common/params/syntax.h"
 #include "common/socket.h"
 #include "common/text.h"
+#include "daemon/life/rule_lookup.h"
 #include "daemon/stream/stream_keys.h"
 
 #define SYNTAX_MAX_BYTES                                                    \
@@ -114,6 +115,26 @@ static int embed_files(struct loader *loader, const char *key, json_t *value, st
     return r;
 }
 
+/* `named` is `embedded` as it was written, with the paths of its files. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static int embed_rule_files(const struct loader *loader, const json_t *named, json_t *embedded,
+                            struct error *err)
+{
+    const char *pattern = json_string_value(json_object_get(named, "pattern")), *key;
+    const char *slash = strrchr(loader->path, '/');
+    int folder = slash && !(pattern && *pattern == '/') ? (int)(slash + 1 - loader->path) : 0;
+    char beside[PATH_MAX];
+    snprintf(beside, sizeof beside, "%.*s%s", folder, loader->path,
+             pattern && !param_is_file_content(pattern) ? pattern : "");
+    int r = rule_lookup_add_file(embedded, beside, err);
+    for (size_t i = 0; r == 0 && i < json_array_size(named); i++)
+        r = embed_rule_files(loader, json_array_get(named, i), json_array_get(embedded, i), err);
+    json_t *member;
+    json_object_foreach((json_t *)named, key, member)
+        r = r < 0 ? r : embed_rule_files(loader, member, json_object_get(embedded, key), err);
+    return r;
+}
+
 static int add_stream(struct config *config, json_t *given, struct error *err)
 {
     struct stream_config *stream = NULL;
@@ -145,7 +166,11 @@ static int read_streams(struct loader *loader, const config_setting_t *list, str
             return REFUSE(err, "streams", "item %d should be a group, as in { name = ...; }",
                           i + 1);
         json_t *given = json_array_get(streams, (size_t)i);
-        int r = embed_files(loader, "", given, err);
+        json_t *named = json_deep_copy(given);
+        int r = named ? embed_files(loader, "", given, err) : FAIL_MEMORY(err);
+        if (r == 0 && loader->path)
+            r = embed_rule_files(loader, named, given, err);
+        json_decref(named);
         if (r == 0)
             r = add_stream(loader->config, given, err);
         if (r < 0) {

@@ -23,6 +23,8 @@ int keys_fetch(const struct peer *daemon, const char *scene, json_t **keys, stru
 
 struct file_handling key_file(const json_t *key)
 {
+    if (key_has_type(key, &rule_type_info))
+        return type_file_handling(&rule_type_info);
     const char *name = text_field(key, "file");
     enum file_use use =
         strcmp(name, file_use_name(FILE_OR_CHOICE)) == 0 ? FILE_OR_CHOICE : FILE_ALWAYS;

@@ -79,6 +79,10 @@ static int run(struct invocation *invocation, struct error *err)
     struct reply reply = { .fields = command->answer ? command->answer(request) : NULL };
     if (!reply.fields)
         r = call_method(invocation, &reply, err);
+    if (r == -EBADR && (r = request_add_rule_file(request, err)) == 0) {
+        reply_finish(&reply);
+        r = call_method(invocation, &reply, err);
+    }
     if (r == 0)
         r = deliver(invocation, &reply, err);
     reply_finish(&reply);

@@ -70,9 +70,26 @@ static void write_state_greys(FILE *file, int states)
     write_chunk(file, "PLTE", greys, (size_t)states * sizeof *greys);
 }
 
+/* Returns false if the rule has no colours of its own. */
+static bool write_state_colours(FILE *file, const json_t *names)
+{
+    uint8_t colours[PALETTE_MAX][3];
+    size_t count = MIN(json_array_size(names), PALETTE_MAX);
+    for (size_t state = 0; state < count; state++) {
+        const char *name = json_string_value(json_array_get(names, state));
+        unsigned long colour = name && *name ? strtoul(name + 1, NULL, 16) : 0;
+        for (int i = 0; i < 3; i++)
+            colours[state][i] = (uint8_t)(colour >> (16 - 8 * i));
+    }
+    if (count > 0)
+        write_chunk(file, "PLTE", colours, count * sizeof *colours);
+    return count > 0;
+}
+
 static void write_header(FILE *file, const struct grid *grid, const json_t *reply)
 {
     bool bits = grid->type == cell_grid, pixels = grid->type == pixel_grid;
+    const json_t *colours = json_object_get(reply, "colours");
     struct __attribute__((packed)) {
         uint32_t width, height;
         uint8_t depth, colour, compression, filter, interlace;
@@ -80,14 +97,14 @@ static void write_header(FILE *file, const struct grid *grid, const json_t *repl
         .width = htobe32((uint32_t)grid->width),
         .height = htobe32((uint32_t)grid->height),
         .depth = bits ? 1 : 8,
-        .colour = pixels ? COLOUR_RGB
-                  : bits ? COLOUR_GRAY
-                         : COLOUR_PALETTE,
+        .colour = pixels             ? COLOUR_RGB
+                  : bits && !colours ? COLOUR_GRAY
+                                     : COLOUR_PALETTE,
     };
     fputs("\x89PNG\r\n\x1a\n", file);
     write_chunk(file, "IHDR", &header, sizeof header);
     write_chunk(file, "sRGB", &(uint8_t){ 0 }, 1); /* the perceptual intent */
-    if (header.colour == COLOUR_PALETTE)
+    if (header.colour == COLOUR_PALETTE && !write_state_colours(file, colours))
         write_state_greys(file, (int)whole_field(reply, "states"));
 }
 

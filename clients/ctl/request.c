@@ -3,6 +3,7 @@
 #include "common/cli.h"
 #include "common/file_param.h"
 #include "common/params/files.h"
+#include "common/rule_search.h"
 
 json_t *typed_text(const char *field, const char *text)
 {
@@ -46,4 +47,23 @@ int request_set(struct request *request, json_t *object, const char *field,
     json_object_set_new(request->paths, field, json_string_nocheck(text));
     set_field(object, field, content);
     return 0;
+}
+
+int request_add_rule_file(struct request *request, struct error *err)
+{
+    json_t *values = json_object_get(request->parameters, "values");
+    json_t *fields = values ? values : request->parameters;
+    const char *pattern = json_string_value(json_object_get(request->paths, "pattern"));
+    if (json_object_get(fields, "rule_file"))
+        return -EBADR;
+
+    struct bytes packed = { 0 };
+    char path[PATH_MAX];
+    int r = rule_search(err->text, pattern ? pattern : "./", &packed, path, err);
+    if (r > 0) {
+        set_text(fields, "rule_file", packed.data);
+        json_object_set_new(request->paths, "rule_file", json_string_nocheck(path));
+    }
+    bytes_finish(&packed);
+    return r > 0 ? 0 : r < 0 ? -EIO : -EBADR;
 }

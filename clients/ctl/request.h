@@ -27,3 +27,7 @@ json_t *read_file_param(const char *path, bool is_image, struct error *err);
 /* Sets a field of `object` to what was typed, or to the content of the file that this names. */
 int request_set(struct request *request, json_t *object, const char *field,
                 struct file_handling file, const char *text, struct error *err);
+
+/* If `err` is the refusal of a rule whose .rule file can be found, adds that file to the request,
+ * which is then worth sending again. Otherwise returns -EBADR, or why the file cannot be read. */
+int request_add_rule_file(struct request *request, struct error *err);

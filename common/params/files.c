@@ -17,6 +17,9 @@ bool param_names_file(enum file_use use, const char *text)
 {
     if (param_is_file_description(text))
         return false;
+    const char *ending = strrchr(text, '.');
+    if (use == FILE_IF_RULE)
+        return ending && strcasecmp(ending, ".rule") == 0;
     if (use == FILE_OR_CHOICE)
         return strpbrk(text, "./") && !is_colour_list(text);
     return use == FILE_ALWAYS && *text != '\0';

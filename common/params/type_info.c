@@ -6,7 +6,9 @@
 
 const char *file_use_name(enum file_use use)
 {
-    static const char *const names[] = { [FILE_ALWAYS] = "always", [FILE_OR_CHOICE] = "or_choice" };
+    static const char *const names[] = {
+        [FILE_ALWAYS] = "always", [FILE_OR_CHOICE] = "or_choice", [FILE_IF_RULE] = NULL
+    };
     return names[use];
 }
 
@@ -46,7 +48,8 @@ const struct type_info palette_type_info = {
 const struct type_info colour_type_info = { "colour", "#RRGGBB", .kind = VALUE_STRING };
 const struct type_info pattern_type_info = { "file", "PATTERN", .file = FILE_ALWAYS };
 const struct type_info placement_type_info = { "position", "X,Y", .kind = VALUE_STRING };
-const struct type_info rule_type_info = { "rule", "RULE", .kind = VALUE_STRING };
+const struct type_info rule_type_info = { "rule", "RULE|FILE", .file = FILE_IF_RULE };
+const struct type_info rule_file_type_info = { "file", "FILE", .file = FILE_ALWAYS };
 const struct type_info frame_range_type_info = { "range", "A-B", .kind = VALUE_STRING };
 const struct type_info time_type_info = { "time", "TIME", .kind = VALUE_STRING };
 const struct type_info hours_type_info = { "hours", "HOURS", .kind = VALUE_STRING };

@@ -20,6 +20,7 @@ enum file_use {
     FILE_NEVER,
     FILE_ALWAYS,    /* the value is a file, or a list of files */
     FILE_OR_CHOICE, /* the value is a file unless it is one of the type's choices */
+    FILE_IF_RULE,   /* the value is a file if it ends in ".rule" */
 };
 
 /* How the value of a parameter travels. */
@@ -28,7 +29,8 @@ struct file_handling {
     bool is_image; /* see image_type_info */
 };
 
-/* The word that Describe uses for it, or NULL for FILE_NEVER. */
+/* The word that Describe uses for it, or NULL. Clients tell FILE_IF_RULE by the type's name,
+ * since older ones take any word that they do not know for "always". */
 const char *file_use_name(enum file_use use);
 
 struct type_info {
@@ -59,4 +61,5 @@ extern const struct type_info image_type_info;
 /* For the types that the daemon defines. */
 extern const struct type_info center_type_info, length_type_info, corners_type_info,
     points_type_info, palette_type_info, colour_type_info, pattern_type_info, placement_type_info,
-    rule_type_info, frame_range_type_info, hours_type_info, time_type_info, scene_type_info;
+    rule_type_info, rule_file_type_info, frame_range_type_info, hours_type_info, time_type_info,
+    scene_type_info;

@@ -11,7 +11,8 @@ enum { BOARD_SIDE_MAX = 1 << 20 };
 #define BOARD_FIELDS(owner)                                                                      \
     { PARAM(owner, pattern, pattern), .help = "a pattern file to start from",                    \
       .default_help = "a soup of random cells" },                                                \
-    { PARAM(owner, rule, rule), "B3/S23", "a rule as Golly writes it, or its name",              \
+    { PARAM(owner, rule_file, rule_file), RULE_FILE_DETAILS },                                   \
+    { PARAM(owner, rule, rule), "B3/S23", "a rule as Golly writes it, its name, or a .rule file",\
       .default_help = "the pattern's, else B3/S23" },                                            \
     { PARAM(owner, edges, choice), "torus", "what lies past the board's edges",                  \
       CHOICES("torus", "dead", "unbounded", "klein", "cross", "sphere", "tube"),                 \
@@ -25,6 +26,10 @@ enum { BOARD_SIDE_MAX = 1 << 20 };
     { PARAM(owner, region, region), NULL, "the cells that a soup fills", 0, BOARD_SIDE_MAX,      \
       .default_help = "the whole board" }
 
+#define RULE_FILE_DETAILS                                                                        \
+    .help = "the .rule file for a rule that is named",                                           \
+    .default_help = "NAME.rule, beside the pattern or in Golly's folders"
+
 #define AT_DETAILS                                                                               \
     NULL, "where the pattern's top-left cell goes", 0, BOARD_SIDE_MAX, .default_help = "centred"
 
@@ -36,6 +41,7 @@ enum { BOARD_SIDE_MAX = 1 << 20 };
 /* These become keys of the stream, and are parsed with its others. */
 #define LIFE_LOAD_FIELDS                                                                         \
     { PARAM_UNREAD("pattern", pattern), .help = "a pattern file", .required = true },            \
+    { PARAM_UNREAD("rule_file", rule_file), RULE_FILE_DETAILS },                                 \
     { PARAM_UNREAD("at", placement), AT_DETAILS }
 
 /* clang-format on */

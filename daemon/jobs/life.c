@@ -26,9 +26,10 @@ struct life_work {
 
 static const struct param params[] = { LIFE_RUN_FIELDS(struct life_work), { 0 } };
 
-static int usual_side(int pattern_side)
+static int usual_side(const struct board_config *config, int pattern_side)
 {
-    return CLAMP(pattern_side + 2 * USUAL_MARGIN, USUAL_SIDE, BOARD_SIDE_MAX);
+    int margin = MAX(USUAL_MARGIN, 2 * config->rule.counts.larger.range);
+    return CLAMP(pattern_side + 2 * margin, USUAL_SIDE, BOARD_SIDE_MAX);
 }
 
 static int life_validate(void *context, const struct job_env *env, size_t *memory_bytes,
@@ -46,9 +47,9 @@ static int life_validate(void *context, const struct job_env *env, size_t *memor
     if (r < 0)
         return r;
     if (!config->board.width)
-        config->board.width = usual_side(config->pattern.size.width);
+        config->board.width = usual_side(config, config->pattern.size.width);
     if (!config->board.height)
-        config->board.height = usual_side(config->pattern.size.height);
+        config->board.height = usual_side(config, config->pattern.size.height);
 
     if (work->output == OUTPUT_CELLS)
         *env->result = board_buffer(config);
@@ -59,7 +60,7 @@ static int life_validate(void *context, const struct job_env *env, size_t *memor
 
 static size_t life_parsed_bytes(const void *context)
 {
-    return pattern_memory_bytes(&((const struct life_work *)context)->config.pattern);
+    return board_parsed_bytes(&((const struct life_work *)context)->config);
 }
 
 static bool life_start(void *context, const struct job_env *env)

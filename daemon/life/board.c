@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/life/tables/built_in.h"
+
 static int parse_placement(const struct param *param, const char *text, void *field,
                            struct error *err)
 {
@@ -45,6 +47,11 @@ static void apply_suffix(struct board_config *config, const json_t *given,
         config->board = config->suffix.board;
     if (!params_has(given, "edges"))
         config->edges = (int)config->suffix.edges;
+    /* Golly makes the grid of Larger than Life at least twice as large as the range. */
+    int least = 2 * config->rule.counts.larger.range;
+    if (least && topology_is_bounded(&config->suffix) && !params_has(given, "board"))
+        config->board =
+            (struct size){ MAX(config->board.width, least), MAX(config->board.height, least) };
 
     /* The position that a file gives applies only on a board of the size that the file gives. With
      * none, Golly centres a pattern with another rounding, which matters where there are seams. */
@@ -57,11 +64,27 @@ static void apply_suffix(struct board_config *config, const json_t *given,
     pattern->placed = own_board && (pattern->placed || !topology_is_plain(own));
 }
 
+/* The marks of a History pattern are left out, so that its rule runs at full speed. Its boundary
+ * cells change what happens, and so need a table. */
+static int add_boundaries(struct board_config *config, struct error *err)
+{
+    struct rule *rule = &config->rule;
+    if (!config->history || !rule->history || config->pattern.top_state != HISTORY_BOUNDARY)
+        return 0;
+    int r = history_table_acquire(&rule->counts, &rule->owned, err);
+    if (r == 0) {
+        rule->counts = rule_table_rule(rule->owned);
+        rule->history = false;
+    }
+    return r;
+}
+
 int board_validate_rule(struct board_config *config, const json_t *given, struct error *err)
 {
     bool overruled = params_has(given, "rule");
     struct rule own = config->rule;
-    if (*config->pattern.rule && rule_parse(config->pattern.rule, &own, err) < 0) {
+    const struct rule_table *table = own.owned ? own.owned : config->rule_file;
+    if (*config->pattern.rule && rule_parse_with(table, config->pattern.rule, &own, err) < 0) {
         if (!overruled) {
             error_blame(err, "pattern");
             return -EINVAL;
@@ -73,7 +96,7 @@ int board_validate_rule(struct board_config *config, const json_t *given, struct
     config->history = own.history;
 
     apply_suffix(config, given, &own.suffix);
-    return check_states(&config->pattern, &own, err);
+    return check_states(&config->pattern, &own, err) < 0 ? -EINVAL : add_boundaries(config, err);
 }
 
 static int usual_place(const struct pattern *pattern, int64_t own, int side, int board_side)
@@ -116,9 +139,25 @@ static int make_square(struct size *board, const json_t *given, struct error *er
     return 0;
 }
 
+/* The work that cannot be cut into slices grows with the width and the range. */
+static int check_larger(const struct board_config *config, struct error *err)
+{
+    enum { WIDTH_TIMES_RANGE_MAX = 1 << 24 };
+    int range = config->rule.counts.larger.range;
+    struct topology topology = board_topology(config);
+    if (range && !topology_is_plain(&topology))
+        return REFUSE(err, "edges", "Larger than Life needs a plain torus or dead edges");
+    if (range && config->board.width > WIDTH_TIMES_RANGE_MAX / range)
+        return REFUSE(err, "board", "at a range of %d, a board is at most %d cells wide", range,
+                      WIDTH_TIMES_RANGE_MAX / range);
+    return 0;
+}
+
 int board_validate_cells(struct board_config *config, const json_t *given, struct error *err)
 {
     if (config->edges == EDGES_SPHERE && make_square(&config->board, given, err) < 0)
+        return -EINVAL;
+    if (check_larger(config, err) < 0)
         return -EINVAL;
     struct size board = config->board;
     struct rectangle *region = &config->region;
@@ -136,8 +175,17 @@ int board_validate_cells(struct board_config *config, const json_t *given, struc
     return 0;
 }
 
+size_t board_parsed_bytes(const struct board_config *config)
+{
+    return pattern_memory_bytes(&config->pattern) + rule_table_memory_bytes(config->rule.owned) +
+           rule_table_memory_bytes(config->rule_file);
+}
+
 bool board_starts_alike(const struct board_config *a, const struct board_config *b)
 {
+    /* The states of one table mean nothing under another rule. */
+    if (a->rule.counts.tree != b->rule.counts.tree)
+        return false;
     if (!size_equal(a->board, b->board) || !pattern_equal(&a->pattern, &b->pattern))
         return false;
     if (a->pattern.loaded)
@@ -206,7 +254,8 @@ static size_t first_run_from(const struct run *runs, size_t count, int y)
  * dead. */
 static int state_of(const struct board_config *config, const struct run *run)
 {
-    if (config->history)
+    const struct life_tree *tree = config->rule.counts.tree;
+    if (config->history && !(tree && tree->counts_only_live && run->state == HISTORY_BOUNDARY))
         return run->state % 2;
     return run->state < rule_states(config->rule.counts) ? run->state : 0;
 }
@@ -291,6 +340,15 @@ int board_read(struct queue *queue, const struct board_config *config, struct li
     return 0;
 }
 
+/* Returns NULL if the rule has no colours of its own. */
+static json_t *report_colours(const struct rule_table *table)
+{
+    json_t *colours = table && table->has_colours ? json_array() : NULL;
+    for (int state = 0; colours && state < table->states; state++)
+        json_array_append_new(colours, json_sprintf("#%06x", table->colours[state] & 0xffffff));
+    return colours;
+}
+
 json_t *board_report(const struct board_config *config, const struct life *life,
                      uint64_t population)
 {
@@ -298,8 +356,10 @@ json_t *board_report(const struct board_config *config, const struct life *life,
     char rule[RULE_TEXT_SIZE], suffix[TOPOLOGY_TEXT_SIZE];
     rule_format(config->rule.counts, rule);
     topology_format(&topology, suffix);
-    return json_pack("{sI sI si si ss si ss ss}", "generation", (json_int_t)life_generation(life),
-                     "population", (json_int_t)population, "width", config->board.width, "height",
-                     config->board.height, "rule", rule, "states", rule_states(config->rule.counts),
-                     "edges", edges_name(topology.edges), "topology", suffix);
+    return json_pack("{sI sI si si ss si ss ss so*}", "generation",
+                     (json_int_t)life_generation(life), "population", (json_int_t)population,
+                     "width", config->board.width, "height", config->board.height, "rule", rule,
+                     "states", rule_states(config->rule.counts), "edges",
+                     edges_name(topology.edges), "topology", suffix, "colours",
+                     report_colours(rule_table_of(&config->rule.counts)));
 }

@@ -7,9 +7,10 @@
 struct board_config {
     struct pattern pattern; /* with none, the board is a soup */
     struct rule rule;
-    bool history;           /* the pattern's odd states are alive, and the others dead */
-    int edges;              /* enum edges */
-    struct topology suffix; /* of the rule, or else of the pattern's rule */
+    struct rule_table *rule_file; /* or NULL */
+    bool history;                 /* the pattern's odd states are alive, and the others dead */
+    int edges;                    /* enum edges */
+    struct topology suffix;       /* of the rule, or else of the pattern's rule */
     struct size board;
     struct position at;
     double density;
@@ -25,6 +26,9 @@ int board_validate_rule(struct board_config *config, const json_t *given, struct
 
 /* Once the board has a size: places the pattern or the soup on it. */
 int board_validate_cells(struct board_config *config, const json_t *given, struct error *err);
+
+/* The memory that the parsed pattern and rule hold. */
+size_t board_parsed_bytes(const struct board_config *config);
 
 /* Whether two configs put the same cells on the same board. */
 bool board_starts_alike(const struct board_config *a, const struct board_config *b);

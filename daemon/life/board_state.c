@@ -21,7 +21,10 @@ json_t *board_describe_start(const struct board_config *config)
     json_t *board = json_pack(
         "{so ss ss}", "board", json_sprintf("%dx%d", config->board.width, config->board.height),
         "rule", rule, "edges", topology_is_plain(&topology) ? edges_name(topology.edges) : suffix);
-    if (json_object_update(board, start) < 0) {
+    const struct rule_table *table = rule_table_of(&config->rule.counts);
+    if (json_object_update(board, start) < 0 ||
+        (table && table->checksum &&
+         json_object_set_new(board, "rule_file", json_sprintf("%08x", table->checksum)) < 0)) {
         json_decref(board);
         board = NULL;
     }

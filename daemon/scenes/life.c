@@ -36,8 +36,7 @@ static size_t life_scene_memory_bytes(const void *values, struct size size)
     return life_memory_bytes(board.width, board.height, config->rule.counts) +
            (settings->reseed ? life_changes_bytes() : 0) +
            (settings->glow > 0 ? life_glow_bytes(size) : 0) +
-           life_view_memory_bytes(&settings->framing, board) +
-           pattern_memory_bytes(&config->pattern);
+           life_view_memory_bytes(&settings->framing, board) + board_parsed_bytes(config);
 }
 
 /* Fills a band at a time, so that frames on the same GPU never wait long. */
@@ -65,7 +64,7 @@ static bool create_objects(struct life_state *state, const struct life_state *pr
     state->keeps_cells = previous && board_starts_alike(&previous->settings->config, config);
     bool keeps_board =
         state->keeps_cells &&
-        config->rule.counts.dying_states == previous->settings->config.rule.counts.dying_states;
+        life_rules_share_memory(&config->rule.counts, &previous->settings->config.rule.counts);
     if (!keeps_board) {
         state->life = life_create(queue, config->board.width, config->board.height);
         if (!state->life || !board_apply_rule(config, state->life) ||
@@ -170,7 +169,7 @@ static void life_adopt(void *context, void *previous_context)
         life_swap_cells(state->life, previous->life);
     } else {
         SWAP(state->life, previous->life);
-        /* The number of states is the same, so this allocates nothing and cannot fail. */
+        /* The rules share their memory, so this allocates nothing and cannot fail. */
         board_apply_rule(&state->settings->config, state->life);
         life_set_program(state->life, state->program);
     }
@@ -249,6 +248,7 @@ static double life_frame(void *context, const struct frame *frame)
         interaction_show(frame->queue, state->interaction, state->view, state->colormap);
     life_view_set_glow(state->view,
                        (struct life_glow){ state->glow_memory, state->settings->glow });
+    life_view_show_states(state->view, state->settings->shows_states);
     life_view_draw(state->view, state->undrawn_seconds, state->settings->trail, state->colormap,
                    frame);
     state->undrawn_seconds = 0;

@@ -21,7 +21,7 @@ static size_t content_bytes(const char *text)
 json_t *stream_value_describe(const char *key, const char *text)
 {
     enum file_use use = stream_key_file(key).use;
-    if (!*text || use == FILE_NEVER || (use == FILE_OR_CHOICE && !param_is_file_content(text)))
+    if (!*text || use == FILE_NEVER || (use != FILE_ALWAYS && !param_is_file_content(text)))
         return json_string(text);
     struct bytes packed = { 0 };
     const char *summed = text;

@@ -51,6 +51,11 @@
     X(life_map, GRID, GENERIC)       \
     X(life_border, GRID, GENERIC)    \
     X(life_decay, GRID, TUNED)       \
+    X(life_tree, GRID, TUNED)        \
+    X(life_states, GRID, GENERIC)    \
+    X(larger_rows, GRID, GENERIC)    \
+    X(larger_sums, GRID, TUNED)      \
+    X(larger_step, GRID, TUNED)      \
     X(life_count, CUSTOM, TUNED)     \
     X(escape, CUSTOM, TUNED)         \
     X(contrast, GRID, GENERIC)       \

@@ -48,11 +48,12 @@ static void run_pass(struct queue *queue, struct life *life, const struct life_s
         KERNEL_RUN_CUSTOM(life_step, queue, pass);
     else
         life->engine->step(queue, life, pass);
-    if (life->has_seams)
+    if (life->has_seams && life_rule_is_map(&life->rule))
         life_step_border(queue, life, pass);
     life->pending_rows = (pass->top + pass->rows) % life->grid.height;
     if (life->pending_rows > 0)
         return;
+    life->unedited_steps++;
     life->generation += (uint64_t)pass->depth * (uint64_t)pass->rounds;
     if (pass->rounds % 2) {
         struct life_planes old = life->now;

@@ -21,9 +21,16 @@ int life_plane_count(struct life_rule rule)
     return life_engine_for(rule)->plane_count(rule);
 }
 
+static size_t workspace_bytes(struct life_rule rule, struct size board)
+{
+    const struct life_engine *engine = life_engine_for(rule);
+    return engine->workspace_bytes ? engine->workspace_bytes(rule, board) : 0;
+}
+
 size_t life_memory_bytes(int width, int height, struct life_rule rule)
 {
-    return 2 * (size_t)life_plane_count(rule) * life_row_bytes(width) * (size_t)height;
+    return 2 * (size_t)life_plane_count(rule) * life_row_bytes(width) * (size_t)height +
+           workspace_bytes(rule, (struct size){ width, height });
 }
 
 int life_band_rows(const struct life *life)
@@ -101,6 +108,7 @@ void life_destroy(struct life *life)
         return;
     release_both(life, life->now.alive, life->next.alive);
     release_both(life, life->now.ages, life->next.ages);
+    buffer_finish(&life->workspace);
     free(life);
 }
 
@@ -119,10 +127,29 @@ static bool replace_ages(struct life *life, int digits)
     return true;
 }
 
+static bool replace_memory(struct life *life, struct life_rule rule)
+{
+    struct buffer workspace = { 0 };
+    size_t bytes = workspace_bytes(rule, life_size(life));
+    if ((bytes && !buffer_init(life->queue, &workspace, bytes, true)) ||
+        (rule.dying_states != life->rule.dying_states &&
+         !replace_ages(life, life_plane_count(rule) - 1))) {
+        buffer_finish(&workspace);
+        return false;
+    }
+    buffer_finish(&life->workspace);
+    life->workspace = workspace;
+    life->rule = rule;
+    if (bytes) {
+        life_engine_for(rule)->prepare(life);
+        life->slice_rows = 1; /* such an engine may be slow, so its slices start small */
+    }
+    return true;
+}
+
 bool life_set_rule(struct life *life, struct life_rule rule, bool torus)
 {
-    if (rule.dying_states != life->rule.dying_states &&
-        !replace_ages(life, life_plane_count(rule) - 1))
+    if (!life_rules_share_memory(&rule, &life->rule) && !replace_memory(life, rule))
         return false;
     life->rule = rule;
     life->engine = life_engine_for(rule);
@@ -140,7 +167,8 @@ void life_swap_cells(struct life *a, struct life *b)
     a->generation = b->generation;
     b->now.alive = old_a.now.alive;
     b->generation = old_a.generation;
-    a->pending_rows = b->pending_rows = 0;
+    life_restart_step(a);
+    life_restart_step(b);
 }
 
 void life_fill_random(struct queue *queue, struct life *life, const struct life_soup *soup)
@@ -156,7 +184,7 @@ void life_fill_random(struct queue *queue, struct life *life, const struct life_
     };
     int words = DIVIDE_UP(region->x + region->width, 32) - region->x / 32;
     KERNEL_RUN(fill_random, queue, &pass, words, region->height);
-    life->pending_rows = 0;
+    life_restart_step(life);
 }
 
 static uint32_t *row_at(const struct life *life, int plane, int y)
@@ -170,7 +198,7 @@ void life_write_rows(struct queue *queue, struct life *life, int plane, int top,
 {
     queue->ops->upload(queue, row_at(life, plane, top), bits,
                        life_words_in(life, rows) * sizeof(uint32_t));
-    life->pending_rows = 0;
+    life_restart_step(life);
 }
 
 void life_read_rows(struct queue *queue, struct life *life, int plane, int top, int rows,
@@ -184,6 +212,8 @@ uint64_t life_population(struct queue *queue, struct life *life, int top, int ro
 {
     struct life_count_pass pass = { life->now, life_words_in(life, top),
                                     life_words_in(life, rows) };
+    if (life->rule.tree && life->rule.tree->counts_only_live)
+        pass.board.digits = 0;
     KERNEL_RUN_CUSTOM(life_count, queue, &pass);
     return (uint64_t)queue->ops->take_sum(queue);
 }

@@ -16,6 +16,9 @@ struct life {
     const struct life_program *program; /* or NULL */
     struct life_planes now, next;
     uint64_t generation;
+    uint64_t unedited_steps; /* completed since the cells or the rule were last set */
+    struct buffer workspace; /* of the engine, if it has one */
+    int term_count;          /* in the workspace of Larger than Life */
 
     int pending_rows;  /* rows of `next` that are done, when a step takes several slices */
     int pending_depth; /* the generations in that step */
@@ -32,7 +35,28 @@ struct life_engine {
     void (*step)(struct queue *queue, const struct life *life, const struct life_step_pass *pass);
     /* Whether life_rule_next() and the dying states describe its rules, so that they compile. */
     bool compiles;
+
+    /* These may be NULL. An engine's workspace starts as zeros, and is then prepared for a rule. */
+    size_t (*workspace_bytes)(struct life_rule rule, struct size board);
+    void (*prepare)(struct life *life);
 };
+
+/* The engines for rule trees and for Larger than Life. */
+size_t life_tree_bytes(struct life_rule rule, struct size board);
+void life_tree_prepare(struct life *life);
+void life_tree_step(struct queue *queue, const struct life *life,
+                    const struct life_step_pass *step);
+size_t life_larger_bytes(struct life_rule rule, struct size board);
+void life_larger_prepare(struct life *life);
+void life_larger_step(struct queue *queue, const struct life *life,
+                      const struct life_step_pass *pass);
+
+/* Call this after changing a board's cells or its rule. Any step that is under way starts again. */
+static inline void life_restart_step(struct life *life)
+{
+    life->pending_rows = 0;
+    life->unedited_steps = 0;
+}
 
 const struct life_engine *life_engine_for(struct life_rule rule);
 

@@ -6,7 +6,7 @@ void life_set_edges(struct life *life, const struct life_edges *edges)
 {
     life->edges = *edges;
     life->has_seams = !life_edges_are_dead(edges) && !life_edges_are_torus(edges);
-    life->pending_rows = 0;
+    life_restart_step(life);
 }
 
 void life_step_border(struct queue *queue, const struct life *life,

@@ -50,8 +50,27 @@ static void generations_step(struct queue *queue, const struct life *life,
     KERNEL_RUN(life_decay, queue, &decay, (int)life_words_in(life, pass->rows), 1);
 }
 
+static bool is_tree(struct life_rule rule)
+{
+    return rule.tree;
+}
+
+static bool is_larger(struct life_rule rule)
+{
+    return rule.larger.range > 0;
+}
+
+static int state_planes(struct life_rule rule)
+{
+    return rule.dying_states ? generations_planes(rule) : 1;
+}
+
 /* Every rule must be handled by a row. The first such row is used. */
 static const struct life_engine engines[] = {
+    { is_tree, state_planes, .step = life_tree_step, .workspace_bytes = life_tree_bytes,
+      life_tree_prepare },
+    { is_larger, state_planes, .step = life_larger_step, .workspace_bytes = life_larger_bytes,
+      life_larger_prepare },
     { is_life_like, two_state_planes, .multi_generation = true, two_state_step, .compiles = true },
     { is_two_state, two_state_planes, .multi_generation = false, two_state_step, .compiles = true },
     { is_generations, generations_planes, .multi_generation = false, generations_step,

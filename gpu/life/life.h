@@ -23,7 +23,9 @@ size_t life_memory_bytes(int width, int height, struct life_rule rule);
 
 /* If the number of states changes, dying cells die and their planes are allocated afresh, on the
  * queue that made the board; if memory then runs out, nothing changes and the result is false.
- * Otherwise the call allocates nothing and uses no queue. */
+ * The workspace of a tree or of Larger than Life is replaced likewise. If
+ * life_rules_share_memory(), the call allocates nothing and uses no queue. Larger than Life needs a
+ * torus or dead edges. */
 bool life_set_rule(struct life *life, struct life_rule rule, bool torus);
 
 /* Follows life_set_rule(), whose `torus` must be life_edges_are_torus() of these edges. */
@@ -156,6 +158,12 @@ size_t life_glow_bytes(struct size frame);
 
 /* From its next frame on, the view has this glow, or none if it has no buffer. */
 void life_view_set_glow(struct life_view *view, struct life_glow glow);
+
+/* From its next frame on, the view shows each state in a colour of its own, with no trail. The
+ * colormap then has LIFE_STATE_SHADES entries for each state, from the background to that colour.
+ */
+enum { LIFE_STATE_SHADES = COLORMAP_SIZE / LIFE_STATES_MAX };
+void life_view_show_states(struct life_view *view, bool shows_states);
 
 /* `elapsed` is the time since the last frame and `trail` how long a dead cell takes to fade, in
  * seconds. With no trail, a colour depends on nothing but the present state. */

@@ -21,5 +21,5 @@ void life_program_destroy(struct life_program *program)
 void life_set_program(struct life *life, const struct life_program *program)
 {
     life->program = program;
-    life->pending_rows = 0;
+    life_restart_step(life);
 }

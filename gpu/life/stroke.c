@@ -36,6 +36,7 @@ static void draw_part(struct queue *queue, const struct life *life, struct strok
 void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *view,
                       const struct life_stroke *stroke)
 {
+    life->unedited_steps = 0;
     bool downwards = stroke->from_y <= stroke->y;
     int dx = stroke->x - stroke->from_x, dy = stroke->y - stroke->from_y;
     int margin = (int)stroke->radius;

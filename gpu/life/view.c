@@ -1,6 +1,7 @@
 /* A view of a Life board: where its cells fall in a frame, and how fast their trails fade. */
 #include <stdlib.h>
 
+#include "gpu/kernels/life_states.h"
 #include "gpu/kernels/trail_zoom.h"
 #include "gpu/life/board.h"
 
@@ -15,7 +16,7 @@ struct life_view {
     struct buffer texels;
     struct life_framing framing;
     struct trail_layout layout; /* of the last frame */
-    bool drawn;
+    bool drawn, shows_states;
     struct life_glow glow;
 
     struct trail_texel *spare; /* where the texels go when the camera next moves them */
@@ -137,6 +138,11 @@ void life_view_set_camera(struct life_view *view, const struct life_camera *came
         view->camera = *camera;
 }
 
+void life_view_show_states(struct life_view *view, bool shows_states)
+{
+    view->shows_states = shows_states;
+}
+
 void life_view_set_glow(struct life_view *view, struct life_glow glow)
 {
     view->glow = glow;
@@ -253,7 +259,7 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
         .board = life->now,
         .words = life->grid.words,
         .dying_states = life->rule.dying_states,
-        .plain = trail == 0,
+        .plain = trail == 0 || view->shows_states,
     };
     if (!update.plain) {
         update.fading = remaining(elapsed, trail / 3);
@@ -268,7 +274,12 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
             LEVEL_JUST_DEAD * remaining(FLASH_INTERVAL_SECONDS, trail / 3) / LEVEL_ONE + 1;
     }
     view->drawn = true;
-    KERNEL_RUN(trail_update, frame->queue, &update, view->layout.x.texels, view->layout.y.texels);
+    if (view->shows_states)
+        KERNEL_RUN(life_states, frame->queue, &(struct life_states_pass){ update },
+                   view->layout.x.texels, view->layout.y.texels);
+    else
+        KERNEL_RUN(trail_update, frame->queue, &update, view->layout.x.texels,
+                   view->layout.y.texels);
 
     paint.trail.layout = view->layout;
     if (frame->picture.width == 0)

@@ -108,7 +108,7 @@ static void generic_frames(struct queue *queue)
 
     frame_from_buffer(plain);
     static const struct check *const painters[] = { ripple_checks, trail_checks, picture_checks,
-                                                    stamp_checks };
+                                                    stamp_checks, life_table_checks };
     for (size_t i = 0; i < COUNT_OF(painters); i++)
         for (const struct check *check = painters[i]; check->name; check++)
             check->run(plain);

@@ -106,9 +106,8 @@ def test_the_manual_matches_the_flags(idle):
     def flags(text):
         return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
 
-    pages = [
-        ROOT / f"docs/{page}.md" for page in ("commands", "settings", "films", "fractals", "life")
-    ]
+    names = ("commands", "settings", "films", "fractals", "life", "rule-files")
+    pages = [ROOT / f"docs/{name}.md" for name in names]
     helps = [idle.run(program, "--help").stdout for program in ("shimmerctl", "shimmerd")]
     of_others = {"--array", "--gpus", "--bf", "--return"}  # of Slurm and GNU parallel
     assert flags("".join(page.read_text() for page in pages)) - of_others == flags("".join(helps))

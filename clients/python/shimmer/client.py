@@ -12,6 +12,7 @@ from typing import Any, cast
 from . import replies, varlink
 from .fields import File, Value, encode
 from .film import FilmFrame, FrameRing
+from .rule_files import with_rule_file
 
 
 class JobProgress(float):
@@ -78,8 +79,10 @@ class Client:
 
         With `keep`, the change outlives the daemon.
         """
-        fields = {"stream": stream, "values": self._encode_keys(values), "item": item}
-        return self._change("Set", fields | {"keep": keep})
+        fields = {"stream": stream, "item": item, "keep": keep}
+        return with_rule_file(
+            lambda keys: self._change("Set", fields | {"values": self._encode_keys(keys)}), values
+        )
 
     def keep(self, stream: str, *keys: str) -> replies.Stream:
         """Makes the present values of those keys, or of all that were set, outlive the daemon."""
@@ -155,11 +158,13 @@ class Client:
         return self._change("Close", {"stream": stream})
 
     def life_load(
-        self, stream: str, pattern: File, at: Value = None, *, keep: bool = False
+        self, stream: str, pattern: File, at: Value = None, *, rule_file: File | None = None, keep: bool = False
     ) -> replies.Stream:
         """Starts a Life stream afresh from a pattern file. `keep` is as for set()."""
-        fields = self._encode("LifeLoad", {"stream": stream, "pattern": pattern, "at": at})
-        return self._change("LifeLoad", fields | {"keep": keep})
+        return with_rule_file(
+            lambda fields: self._change("LifeLoad", self._encode("LifeLoad", fields)),
+            {"stream": stream, "pattern": pattern, "at": at, "rule_file": rule_file, "keep": keep},
+        )
 
     def life_save(self, stream: str) -> replies.LifeSave:
         """Copies a Life stream's board, as `data` with a state for each cell."""
@@ -206,7 +211,8 @@ class Client:
 
     def life_run(self, *, progress: Progress | None = None, **fields: Value) -> replies.LifeRun:
         """Runs a Life board. With output="cells", `data` has a state for each cell."""
-        return cast(replies.LifeRun, self._run_job("LifeRun", fields, progress))
+        reply = with_rule_file(lambda each: self._run_job("LifeRun", each, progress), fields)
+        return cast(replies.LifeRun, reply)
 
     @functools.cached_property
     def _schema(self) -> replies.Describe:

@@ -53,9 +53,12 @@ def _read_file(name: str, path: str | os.PathLike[str]) -> str:
         ) from error
 
 
-def _names_file(text: str, use: str | None) -> bool:
+def _names_file(text: str, parameter: Parameter) -> bool:
     if not text or text.startswith((BASE64_PREFIX, FILE_DESCRIPTION_START)) or "\n" in text:
         return False
+    if parameter["type"] == "rule":
+        return text.lower().endswith(".rule")
+    use = parameter.get("file")
     if use != "or_choice":
         return use == "always"
     # A list of colours may have a "." in a position, as in "#000,#fff 0.3".
@@ -91,7 +94,7 @@ def _encode(name: str, value: object, known: Mapping[str, Parameter]) -> object:
     if isinstance(value, os.PathLike):
         return _read_file(name, value)
     if isinstance(value, str):
-        is_path = name in known and _names_file(value, known[name].get("file"))
+        is_path = name in known and _names_file(value, known[name])
         return _read_file(name, value) if is_path else value
     if isinstance(value, Mapping):
         return encode(value, known)

@@ -141,7 +141,7 @@ class Hours(TypedDict, total=False):
     items: list[int]
 
 
-class LifeSave(TypedDict):
+class LifeSave(TypedDict, total=False):
     generation: int
     population: int
     width: int
@@ -150,6 +150,7 @@ class LifeSave(TypedDict):
     states: int
     edges: str
     topology: str
+    colours: list[str]
     data: NDArray[np.uint8]
 
 
@@ -209,6 +210,7 @@ class LifeRun(TypedDict, total=False):
     states: int
     edges: str
     topology: str
+    colours: list[str]
     seconds: float
     data: NDArray[np.uint8]
 

@@ -23,7 +23,8 @@ const struct param life_params[] = {
     { PARAM(struct life_settings, reseed, switch), NULL,
       "whether random cells are added where the board has gone quiet",
       .default_help = "true unless there is a pattern" },
-    { PARAM(struct life_settings, palette, palette), "aurora", "the colours" },
+    { PARAM(struct life_settings, palette, palette), "aurora", "the colours",
+      .default_help = "a rule table's own, else aurora" },
     { PARAM(struct life_settings, trail, real), "1.5", "seconds that a dead cell glows", 0, 60 },
     { PARAM(struct life_settings, glow, real), NULL,
       "how strongly busy places glow; 0 draws square cells", 0, 1,
@@ -97,6 +98,16 @@ static int validate_framing(struct life_settings *settings, bool view_given, str
     return 0;
 }
 
+/* A glow is made of the palette's colours, so asking for one counts as asking for the palette. */
+static void choose_look(struct life_settings *settings, const json_t *given)
+{
+    const struct rule_table *table = rule_table_of(&settings->config.rule.counts);
+    settings->shows_states = table && table->has_colours && !params_has(given, "palette") &&
+                             !(params_has(given, "glow") && settings->glow > 0);
+    if (settings->shows_states)
+        settings->glow = 0;
+}
+
 int life_validate(void *values, const json_t *given, struct size size, struct error *err)
 {
     struct life_settings *settings = values;
@@ -108,6 +119,7 @@ int life_validate(void *values, const json_t *given, struct size size, struct er
     if (board_validate_rule(config, given, err) < 0 || validate_board(settings, size, err) < 0 ||
         board_validate_cells(config, given, err) < 0)
         return -EINVAL;
+    choose_look(settings, given);
     return validate_framing(settings, params_has(given, "view"), size, err);
 }
 
@@ -151,11 +163,12 @@ bool life_resume_keys(const struct stream_config *running, const struct stream_c
 
 int life_scene_reset_keys(const struct pattern *pattern, json_t *changes)
 {
-    struct rule rule;
+    struct topology topology;
     struct error unsupported;
+    const char *suffix = strchr(pattern->rule, ':');
     bool names_rule = *pattern->rule;
-    bool names_board = names_rule && rule_parse(pattern->rule, &rule, &unsupported) == 0 &&
-                       topology_is_bounded(&rule.suffix);
+    bool names_board = suffix && topology_parse(suffix + 1, &topology, &unsupported) == 0 &&
+                       topology_is_bounded(&topology);
     const struct {
         const char *key;
         bool reset;
@@ -163,6 +176,7 @@ int life_scene_reset_keys(const struct pattern *pattern, json_t *changes)
                  { "view", true },
                  { "region", true },
                  { "rule", names_rule },
+                 { "rule_file", names_rule && !params_has(changes, "rule_file") },
                  { "board", names_board },
                  { "edges", names_board } };
     for (size_t i = 0; i < COUNT_OF(keys); i++)

@@ -13,6 +13,7 @@ struct life_settings {
     struct palette palette;
     uint32_t background;
 
+    bool shows_states; /* in the colours of the rule, in place of the palette */
     struct life_framing framing;
 };
 

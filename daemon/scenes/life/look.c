@@ -10,11 +10,30 @@ static bool cells_flash(const struct life_settings *settings)
 {
     struct life_rule rule = settings->config.rule.counts;
     return settings->speed > SAFE_SPEED &&
-           (settings->trail < 1 || rule.dying_states || life_rule_has_b0(&rule));
+           (settings->trail < 1 || rule.dying_states || rule.tree || life_rule_has_b0(&rule));
+}
+
+static void choose_state_colours(const struct life_settings *settings,
+                                 uint32_t entries[COLORMAP_SIZE])
+{
+    const struct rule_table *table = rule_table_of(&settings->config.rule.counts);
+    uint32_t background = settings->background ? settings->background : table->colours[0];
+    for (int i = 0; i < COLORMAP_SIZE; i++) {
+        int state = i / LIFE_STATE_SHADES;
+        double shade = i % LIFE_STATE_SHADES / (LIFE_STATE_SHADES - 1.0);
+        entries[i] = state > 0 && state < table->states
+                         ? levels_pixel(blend_levels(levels_of_pixel(background),
+                                                     levels_of_pixel(table->colours[state]), shade))
+                         : background;
+    }
 }
 
 void life_choose_colours(const struct life_settings *settings, uint32_t entries[COLORMAP_SIZE])
 {
+    if (settings->shows_states) {
+        choose_state_colours(settings, entries);
+        return;
+    }
     struct figure_colours colours = figure_colours_of(&settings->palette, settings->background);
     for (int i = 0; i < COLORMAP_SIZE; i++) {
         double place = i / (COLORMAP_SIZE - 1.0);
