@@ -4,6 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "common/clock.h"
 #include "gpu/stamp.h"
 
 #define FONT_BYTES (2 * MIB) /* that a live caption keeps loaded, roughly */
@@ -15,6 +16,7 @@ struct sign_picture {
     struct buffer *pixels;
     size_t capacity_bytes;
     struct rectangle place;
+    int64_t layout_ns; /* that it took to draw, if it was requested */
 };
 
 struct sign {
@@ -98,7 +100,9 @@ static bool draw_caption(struct sign *sign, struct typesetter *typesetter,
 static void answer_request(struct task *task)
 {
     struct sign *sign = CONTAINER_OF(task, struct sign, task);
+    int64_t start_ns = monotonic_ns();
     draw_caption(sign, sign->typesetter, &sign->next);
+    sign->next.layout_ns = monotonic_ns() - start_ns;
     __atomic_store_n(&sign->turn, TURN_COLLECT, __ATOMIC_RELEASE); /* pairs with sign_collect() */
     sign_release(sign);
 }
@@ -193,16 +197,14 @@ unsigned sign_figures(const struct sign *sign)
     return sign->figure_set;
 }
 
-bool sign_request(struct sign *sign, const struct figures *figures)
+void sign_request(struct sign *sign, const struct figures *figures)
 {
-    if (__atomic_load_n(&sign->turn, __ATOMIC_RELAXED) != TURN_FRAMES)
-        return false;
-    if (sign->has_picture && figures_equal(&sign->figures, figures))
-        return true;
+    if (__atomic_load_n(&sign->turn, __ATOMIC_RELAXED) != TURN_FRAMES ||
+        (sign->has_picture && figures_equal(&sign->figures, figures)))
+        return;
     sign->figures = *figures;
     __atomic_store_n(&sign->turn, TURN_OWNER, __ATOMIC_RELAXED);
     hand_to_owner(sign_retain(sign), answer_request);
-    return true;
 }
 
 bool sign_collect(struct sign *sign)
@@ -213,6 +215,11 @@ bool sign_collect(struct sign *sign)
     sign->has_picture = true;
     __atomic_store_n(&sign->turn, TURN_FRAMES, __ATOMIC_RELAXED);
     return true;
+}
+
+int64_t sign_layout_ns(const struct sign *sign)
+{
+    return sign->shown.layout_ns;
 }
 
 bool sign_has_picture(const struct sign *sign)

@@ -49,12 +49,14 @@ bool signs_have_same_content(const struct sign *a, const struct sign *b);
 /* The set of figures that it shows, which is empty unless it is live. */
 unsigned sign_figures(const struct sign *sign);
 
-/* Asks for a picture with these figures, unless it has one. Returns false, having done nothing, if
- * the owner is still busy with the last request. */
-bool sign_request(struct sign *sign, const struct figures *figures);
+/* Asks for a picture with these figures, unless it has one or the last request is still open. */
+void sign_request(struct sign *sign, const struct figures *figures);
 
 /* Brings the requested picture into view if it is finished, and returns whether it was. */
 bool sign_collect(struct sign *sign);
+
+/* How long the owner took over the picture in view. */
+int64_t sign_layout_ns(const struct sign *sign);
 
 /* A live sign has none until its first request has been collected, or after sign_expire(). */
 bool sign_has_picture(const struct sign *sign);

@@ -10,8 +10,9 @@
 #define BRIGHTNESS_FADE_SECONDS 1.5 /* from black to full */
 #define FIGURES_INTERVAL_NS (NS_PER_S / 5)
 
-/* Figures that are slow to read, such as the population of a huge board, are read less often. */
-enum { FIGURES_TIME_SHARE = 20 };
+/* Figures may take one part in this many of the time. If they are slow to read or to lay out, as
+ * with a huge board or a huge caption, they are brought up to date less often. */
+enum { FIGURES_TIME_SHARE = 10 };
 
 void signage_fade_from(struct signage *signage, struct signage *previous)
 {
@@ -35,7 +36,7 @@ static void request_figures(struct signage *signage, struct queue *queue)
         source->scene->read_figures(source->state, queue, wanted, &signage->figures);
     signage->scene_has_moved = false;
     signage->figures.minute = wanted & FIGURE_CLOCK ? time(NULL) / 60 : 0;
-    int64_t taken_ns = monotonic_ns() - start_ns;
+    int64_t taken_ns = monotonic_ns() - start_ns + sign_layout_ns(signage->live);
     sign_request(signage->live, &signage->figures);
     signage->figures_due_ns = start_ns + MAX(FIGURES_INTERVAL_NS, FIGURES_TIME_SHARE * taken_ns);
 }
