@@ -22,7 +22,8 @@ char *value_text(const json_t *value)
 {
     const char *plain = !value || json_is_null(value) ? "" : json_string_value(value);
     size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION((size_t)param_exact_digits(value));
-    char *text = plain ? strdup(plain) : json_dumps(value, flags);
+    /* Text of several lines is quoted, as in a configuration. */
+    char *text = plain && !strchr(plain, '\n') ? strdup(plain) : json_dumps(value, flags);
     if (!text) {
         cli_say("out of memory");
         exit(EXIT_FAILURE);

@@ -131,6 +131,7 @@ def test_text_is_never_markup(wall):
 
 def test_line_endings_and_stray_spaces_make_no_difference(wall):
     clean = shown(wall, caption="Title\nOne two")
+    assert 'caption="Title\\nOne two"\n' in wall.run("shimmerctl", "get", "wall").stdout
     for typed in ("Title\r\nOne\ttwo\r\n", "\ufeff Title\rOne two \n\n"):
         assert np.array_equal(shown(wall, caption=typed), clean)
 
