@@ -1,5 +1,6 @@
 #include "daemon/stream/stream_command.h"
 
+#include "daemon/base/log.h"
 #include "daemon/scenes/life.h"
 #include "daemon/settings/key_commands.h"
 #include "daemon/stream/change.h"
@@ -230,7 +231,11 @@ int command_show(struct stream_command *command, struct stream *stream)
     const struct shown_result *shown = &command->shown;
     if (check_can_show(stream, shown->seconds, &command->outcome.err) < 0)
         return -EINVAL;
-    return shown->seconds == 0 && shown->scene == stream->renderer->config->scene
-               ? show_as_scene(command, stream)
-               : show_as_overlay(command, stream);
+    uid_t user = command->outcome.memory.account.user; /* A deferred command may soon be freed. */
+    int r = shown->seconds == 0 && shown->scene == stream->renderer->config->scene
+                ? show_as_scene(command, stream)
+                : show_as_overlay(command, stream);
+    if (r >= 0)
+        log_line(LOG_INFO, "stream %s: showing a result for user %u", stream->name.text, user);
+    return r;
 }

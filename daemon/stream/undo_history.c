@@ -1,5 +1,6 @@
 #include "daemon/stream/undo_history.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define HISTORY_MAX_BYTES (64 * MIB)
@@ -44,12 +45,15 @@ void undo_history_remove_newest(struct undo_history *history)
 // NOLINTNEXTLINE(misc-no-recursion): nesting is limited on input
 static size_t unseen_bytes(const json_t *value, json_t *seen)
 {
-    const char *address = (const char *)&value, *key;
-    if (json_is_string(value) && !json_object_getn(seen, address, sizeof(void *))) {
-        json_object_setn_new_nocheck(seen, address, sizeof(void *), json_true());
-        return json_string_length(value);
+    if (json_is_string(value)) {
+        char address[24];
+        snprintf(address, sizeof address, "%p", (const void *)value);
+        bool is_new = !json_object_get(seen, address);
+        json_object_set_new(seen, address, json_true());
+        return is_new ? json_string_length(value) : 0;
     }
     size_t bytes = 0, i;
+    const char *key;
     json_t *part;
     json_array_foreach(value, i, part)
         bytes += unseen_bytes(part, seen);

@@ -285,6 +285,15 @@ def test_settings_that_cannot_be_read_now_stay_for_the_next_start(kiosk):
     assert get(kiosk, "ripple", "speed") == (2, "kept")
 
 
+def test_settings_that_lack_memory_stay_for_the_next_start(kiosk):
+    ctl(kiosk, "set gallery width=1024 height=1024 --keep")
+    kiosk.stop()
+    kiosk.start(["prlimit", "--fsize=1000000"])  # The larger ring is over this limit.
+    assert "not in force: stream gallery" in problem(kiosk)
+    assert get(kiosk, "gallery", "width") == (160, "file")
+    assert get(kiosk.restart(), "gallery", "width") == (1024, "kept")
+
+
 def test_what_is_kept_counts_in_the_budget_after_a_restart_too(idle):
     idle.keep_state()
     idle.add_setting("job_memory_mib = 8;")
@@ -402,6 +411,7 @@ def make_changes(daemon):
         "life": {"seed": 2**40, "density": 0.12345678901234568, "touch": True},
         "gallery": {"scene": "playlist", "items": [item, {"scene": "life", "pattern": "3o!"}]},
     }
+    changes["life"]["caption"] = 'مرحبا "a\\b"; )\n@include /* #'
     with daemon.connect() as client:
         for stream, values in changes.items():
             assert "error" not in client.call("Set", stream=stream, values=values)
@@ -440,7 +450,7 @@ def test_an_import_replaces_every_stream_and_lasts(kiosk):
         reply = client.call("Import", settings='ring_group = "no-such-group";\n' + text)
         assert reply["parameters"]["ignored"] == ["ring_group"]
         data = client.call("Export", inline=True)["parameters"]["data"]
-    assert len(base64.b64decode(data["base64"])) == len(text)
+    assert len(base64.b64decode(data["base64"])) == len(text.encode())
     assert all_values(kiosk) == changed
     cut_power(kiosk)
     assert all_values(kiosk) == changed
@@ -501,11 +511,13 @@ def test_each_change_is_one_line_of_the_log(kiosk):
         client.call("LifeLoad", stream="life", pattern=GLIDER)
     for line in ("snapshot life -o a.npy", "export -o a.conf", "pause life", "import a.conf"):
         ctl(kiosk, line)
+    ctl(kiosk, "pi --radius 100 --show=life --for 1s")
     refused(kiosk, "set life speed=-1", 2)
-    first, second, *others = kiosk.log.read_text().splitlines()[earlier:]
+    first, second, *others, last = kiosk.log.read_text().splitlines()[earlier:]
     by_user = f"by user {os.getuid()}"
     start, _, fields = first.partition(f" {by_user}: ")
     assert start == "shimmerd: stream ripple: Set"
     assert json.loads(fields) == {"values": values, "keep": True}
     assert second.endswith(json.dumps({"pattern": get(kiosk, "life", "pattern")[0]}))
     assert others == [f"shimmerd: stream life: Pause {by_user}", f"shimmerd: Import {by_user}"]
+    assert last == f"shimmerd: stream life: showing a result for user {os.getuid()}"
