@@ -49,14 +49,15 @@ static bool has_right_shape(json_t *kept)
 int settings_file_parse(const struct bytes *text, json_t **kept, struct error *err)
 {
     *kept = NULL;
-    const char *body = text->size ? strchr(text->data, '\n') : NULL;
-    if (!body++ || !text_starts_with(text->data, MAGIC))
+    const char *line_end = text->size ? strchr(text->data, '\n') : NULL;
+    if (!line_end || !text_starts_with(text->data, MAGIC))
         return FAIL(err, -EBADMSG, "they do not start as kept settings do");
     long version = strtol(text->data + strlen(MAGIC), NULL, 10);
     if (version > FORMAT_VERSION)
         return FAIL(err, -ESTALE, "their format is version %ld, and this daemon reads %d", version,
                     FORMAT_VERSION);
     char line[FIRST_LINE_SIZE];
+    const char *body = line_end + 1;
     size_t size = text->size - (size_t)(body - text->data);
     format_first_line(body, size, line);
     if (!text_starts_with(text->data, line))
