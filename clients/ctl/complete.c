@@ -139,6 +139,15 @@ static void offer_assignments(const struct line *line, const char *name)
     json_decref(keys);
 }
 
+static void offer_key_names(const struct line *line)
+{
+    const char *name;
+    json_t *keys = fetch_keys(line), *key;
+    json_object_foreach(keys, name, key)
+        puts(name);
+    json_decref(keys);
+}
+
 static void offer_flags(const struct line *line)
 {
     char name[FLAG_NAME_SIZE];
@@ -186,6 +195,8 @@ void complete(char **words, int count)
         const struct param *operand = command_operand(line.command, line.operand_count);
         if (operand && param_type_info(operand)->kind == VALUE_OBJECT)
             offer_assignments(&line, value ? word : NULL);
+        else if (operand && strcmp(operand->name, "keys") == 0)
+            offer_key_names(&line);
         else
             offer_values(&line, operand);
     }

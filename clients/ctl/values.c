@@ -28,6 +28,8 @@ static void print_values(const json_t *fields, bool with_sources)
     json_object_foreach(json_object_get(fields, "values"), key, value) {
         char *text = value_text(value);
         int column = printf("%s=%s", key, text);
+        for (const char *c = text; *c; c++)
+            column -= (*c & 0xc0) == 0x80; /* a further byte of one UTF-8 character */
         if (with_sources)
             printf("%*s # %s", MAX(SOURCE_COLUMN - column, 0), "",
                    text_field(json_object_get(fields, "sources"), key));

@@ -48,8 +48,8 @@ static int make_added_entry(struct stream_command *command, json_t *values, json
 {
     const char *name = command->stream.text;
     struct error *err = &command->outcome.err;
-    const json_t *other_name = json_object_get(values, "name");
-    if (other_name && (!json_is_string(other_name) || strcmp(json_string_value(other_name), name)))
+    const char *other_name = json_string_value(json_object_get(values, "name"));
+    if (other_name && strcmp(other_name, name) != 0)
         return REFUSE(err, "name", "the stream is to be called %s; leave this key out", name);
     struct stream_config *base = NULL, *wanted = NULL;
     int r = create_base(command, values, &base);
@@ -140,6 +140,7 @@ static int reply_with_text(struct stream_command *command, const struct bytes *t
     struct result_buffer buffer = { "uint8", (int)text->size, 1, .stride_bytes = text->size };
     int r = command_allocate_result(command, &buffer, "the export");
     if (r == 0) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the text has its heading
         memcpy(buffer.data, text->data, text->size);
         command->outcome.reply = json_object();
         r = result_buffer_attach(&buffer, command->in_line, &command->outcome);

@@ -370,6 +370,7 @@ def test_completion_asks_the_daemon(daemon):
         "describe p": "pi playlist",
         "set life re": "region= reseed=",
         "set life speed=2 edges=": " ".join(sorted(EDGES)),
+        "reset life speed re": "region reseed",
         "set life reseed=t": "true",
         "set life scene=fractal mo": "mode=",
         "--socket lost.sock get ": "",
