@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 from checks import assert_evolved_from, assert_refused, board
-from rig import eventually
+from rig import ROOT, eventually
 
 GLIDER = "x = 3, y = 3\nbo$2bo$3o!\n"
 BLINKER = "x = 3, y = 1\n3o!\n"
@@ -429,6 +429,23 @@ def test_an_export_loads_as_a_configuration_with_the_same_values(kiosk):
     assert all_values(kiosk.restart()) == before
     kiosk.config.write_text(one)
     assert all_values(kiosk.restart()) == [before[2]]
+
+
+def test_every_kind_of_file_is_kept_and_exported(kiosk):
+    ctl(kiosk, "snapshot gallery -o a.png")
+    data = ROOT / "tests/data"
+    places = f"{data}/locations/rotated.kfr,{data}/locations/place.par"
+    kiosk.json("set", "ripple", "scene=fractal", f"locations={places}", "fps=1", "--keep")
+    kiosk.json("set", "life", "scene=water", "walls=a.png", f"palette={data}/palettes/fire.map")
+    ctl(kiosk, "keep life")
+    ctl(kiosk, "set gallery picture=a.png logo=a.png --keep")
+    before = all_values(kiosk)
+    assert json.dumps(before).count("<file: ") == 6
+    cut_power(kiosk)
+    assert all_values(kiosk) == before
+    kiosk.config.write_text(kiosk.run("shimmerctl", "export").stdout)
+    kiosk.options = []
+    assert all_values(kiosk.restart()) == before
 
 
 def test_an_import_replaces_every_stream_and_lasts(kiosk):

@@ -74,7 +74,9 @@ class Client:
         """Says where each key's value comes from: "default", "file", "kept" or "set"."""
         return cast(replies.Get, self._call("Get", {"stream": stream}))["sources"]
 
-    def set(self, stream: str, *, item: int | None = None, keep: bool = False, **values: Value) -> replies.Stream:
+    def set(
+        self, stream: str, *, item: int | None = None, keep: bool = False, **values: Value
+    ) -> replies.Stream:
         """Changes keys of a stream or of one `item`, all or none. None restores a default.
 
         With `keep`, the change outlives the daemon.
@@ -158,7 +160,13 @@ class Client:
         return self._change("Close", {"stream": stream})
 
     def life_load(
-        self, stream: str, pattern: File, at: Value = None, *, rule_file: File | None = None, keep: bool = False
+        self,
+        stream: str,
+        pattern: File,
+        at: Value = None,
+        *,
+        rule_file: File | None = None,
+        keep: bool = False,
     ) -> replies.Stream:
         """Starts a Life stream afresh from a pattern file. `keep` is as for set()."""
         return with_rule_file(
