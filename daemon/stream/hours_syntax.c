@@ -13,7 +13,6 @@
 
 #define SEPARATORS ",; []\"\t\r\n"
 #define RULE_ENDS ";\"\n" /* the quotes are those around the strings of a list */
-#define EN_DASH "\u2013"
 #define EXAMPLE "\"Tu-Su 10:00-18:00; Dec 24-26 off\""
 
 enum { TEXT_MAX = 65536, QUOTE_MAX = 40, LEAP_YEAR = 2000 };
@@ -79,7 +78,7 @@ static bool scan_literal(const char **text, const char *literal)
 
 static bool scan_dash(const char **text)
 {
-    return scan_literal(text, "-") || scan_literal(text, EN_DASH);
+    return scan_literal(text, "-");
 }
 
 static bool scan_digits(const char **text, size_t fewest, size_t most, int *value)
@@ -458,7 +457,7 @@ static bool starts_closing_rule(const char *text)
     if (!separators_end_rule(text))
         return false;
     text = past_separators(text);
-    text += strspn(text, "0123456789:-, " EN_DASH);
+    text += strspn(text, "0123456789:-, ");
     return scan_off(&text);
 }
 
@@ -532,20 +531,49 @@ static bool only_closes(const struct hours *hours)
     return true;
 }
 
+/* Text that was typed on a phone or pasted from a page has dashes and spaces of other kinds. */
+static void simplify_punctuation(char *text)
+{
+    static const char *const forms[][2] = {
+        { "\u2011", "-" }, { "\u2013", "-" }, { "\u2014", "-" }, { "\u2212", "-" },
+        { "\u00a0", " " }, { "\u2009", " " }, { "\u202f", " " },
+    };
+    char *to = text;
+    while (*text) {
+        size_t i = 0;
+        while (i < COUNT_OF(forms) && !text_starts_with(text, forms[i][0]))
+            i++;
+        *to++ = *(i < COUNT_OF(forms) ? forms[i][1] : text);
+        text += i < COUNT_OF(forms) ? strlen(forms[i][0]) : 1;
+    }
+    *to = '\0';
+}
+
 /* "Dec 25 off" alone means open on every other day. */
+static int read_hours(struct hours *hours, const char *text, struct error *err)
+{
+    int r = read_rules(hours, text, err);
+    if (r < 0 || !only_closes(hours))
+        return r;
+    finish_hours(hours);
+    r = read_rules(hours, "24/7", err);
+    return r < 0 ? r : read_rules(hours, text, err);
+}
+
 static int parse_hours(const struct param *param, const char *text, void *field, struct error *err)
 {
     if (strlen(text) > TEXT_MAX)
         return FAIL(err, -EINVAL, "it has more than %d characters; join some of its times",
                     TEXT_MAX);
-    if (!*past_separators(text))
-        return param_misfit(param, text, err, "days and times, as in " EXAMPLE);
-    int r = read_rules(field, text, err);
-    if (r < 0 || !only_closes(field))
-        return r;
-    finish_hours(field);
-    r = read_rules(field, "24/7", err);
-    return r < 0 ? r : read_rules(field, text, err);
+    char *plain = strdup(text);
+    if (!plain)
+        return FAIL_MEMORY(err);
+    simplify_punctuation(plain);
+    int r = *past_separators(plain)
+                ? read_hours(field, plain, err)
+                : param_misfit(param, text, err, "days and times, as in " EXAMPLE);
+    free(plain);
+    return r;
 }
 
 const struct param_type hours_type = { parse_hours, finish_hours, .info = &hours_type_info };

@@ -167,6 +167,7 @@ static void dates_and_exceptions(UNUSED void **state)
                    "closed 2027-02-07T10:00 2027-02-07T12:00 2027-02-22T10:00");
     assert_changes("Mon 9-18; Sat 9-14; 12-13 off", "2026-01-05T10:00",
                    "open 2026-01-05T12:00 2026-01-05T13:00 2026-01-05T18:00");
+    assert_changes("Tu\u2013Su\u00a010:00\u201418:00", "2027-03-01", "closed 2027-03-02T10:00");
     assert_changes("24/7", "2027-01-01", "open never");
     assert_changes("off", "2027-01-01", "closed never");
 }
