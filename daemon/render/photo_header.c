@@ -119,9 +119,9 @@ static const char *name_of_format(struct part file)
     return file.size ? "of another kind" : "empty";
 }
 
-int photo_header_read(struct photo_header *header, const struct bytes *bytes, struct error *err)
+int photo_header_read(struct photo_header *header, const struct bytes *content, struct error *err)
 {
-    struct part file = { (const uint8_t *)bytes->data, .size = bytes->size };
+    struct part file = { (const uint8_t *)content->data, .size = content->size };
     *header = (struct photo_header){ .is_jpeg = jpeg_text_is_jpeg(file.data, file.size) };
     if (header->is_jpeg)
         return read_jpeg(header, file, err);

@@ -19,4 +19,4 @@ struct photo_header {
 };
 
 /* Refuses any other format, by its name if it is a common one. */
-int photo_header_read(struct photo_header *header, const struct bytes *file, struct error *err);
+int photo_header_read(struct photo_header *header, const struct bytes *content, struct error *err);

@@ -89,20 +89,14 @@ static void remove_keys(json_t *keys, const struct param *table)
  * Returns 0, or anything else if memory runs out. */
 static int amend_keys(json_t *keys, const struct scene *scene, json_t *changes)
 {
-    json_t *complete = json_object(), *value;
-    int r = 0;
-    const char *key;
-    json_object_foreach(changes, key, value) {
-        bool empty = json_is_string(value) && json_string_length(value) == 0;
-        r |= json_object_set(complete, key, empty ? json_null() : value);
-    }
-    const char *named = json_string_value(json_object_get(changes, "scene"));
+    const char *named = json_string_value(json_object_get(changes, "scene")), *key;
     if (scene && named && strcasecmp(named, scene->name) != 0) {
         remove_keys(keys, scene->params);
         remove_keys(keys, scene->shared_params);
-    } else if (scene && scene->complete_changes) {
-        r |= scene->complete_changes(complete);
+        scene = NULL;
     }
+    json_t *complete = stream_config_complete_changes(scene, changes), *value;
+    int r = !complete;
     json_object_foreach(complete, key, value) {
         if (json_is_null(value))
             json_object_del(keys, key);

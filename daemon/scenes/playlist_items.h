@@ -43,5 +43,5 @@ item_set items_due(const struct items *items, time_t time);
 
 static inline item_set item_bit(size_t index)
 {
-    return (item_set)1 << index;
+    return (item_set)((uint64_t)1 << index);
 }

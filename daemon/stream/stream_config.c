@@ -138,6 +138,21 @@ static json_t *keys_that_stay(const struct stream_config *config, const json_t *
                                                                  : stream_keys(config->given);
 }
 
+json_t *stream_config_complete_changes(const struct scene *scene, json_t *changes)
+{
+    json_t *complete = json_object(), *value;
+    int r = 0;
+    const char *key;
+    json_object_foreach(changes, key, value) {
+        bool empty = json_is_string(value) && json_string_length(value) == 0;
+        r |= json_object_set(complete, key, empty ? json_null() : value);
+    }
+    if (r == 0 && (!scene || !scene->complete_changes || scene->complete_changes(complete) == 0))
+        return complete;
+    json_decref(complete);
+    return NULL;
+}
+
 int stream_config_amend(const struct stream_config *config, json_t *changes,
                         struct stream_config **out, struct error *err)
 {
@@ -145,17 +160,11 @@ int stream_config_amend(const struct stream_config *config, json_t *changes,
     if (name && !json_equal(name, json_object_get(config->given, "name")))
         return REFUSE(err, "name", "a running stream keeps it; edit the configuration instead");
 
-    json_t *given = keys_that_stay(config, changes), *complete = json_object(), *value;
-    int r = 0;
-    const char *key;
-    json_object_foreach(changes, key, value) {
-        bool empty = json_is_string(value) && json_string_length(value) == 0;
-        r |= json_object_set(complete, key, empty ? json_null() : value);
-    }
-    if (r == 0 && config->scene->complete_changes && json_object_get(given, "scene"))
-        r = config->scene->complete_changes(complete);
-    r = r == 0 && json_object_update(given, complete) == 0 ? stream_config_create(given, out, err)
-                                                           : FAIL_MEMORY(err);
+    json_t *given = keys_that_stay(config, changes);
+    json_t *complete = stream_config_complete_changes(
+        json_object_get(given, "scene") ? config->scene : NULL, changes);
+    int r = json_object_update(given, complete) == 0 ? stream_config_create(given, out, err)
+                                                     : FAIL_MEMORY(err);
     json_decref(complete);
     json_decref(given);
     return r;

@@ -34,6 +34,10 @@ void stream_config_destroy(struct stream_config *config);
 int stream_config_create_within(const json_t *stream, json_t *keys, struct stream_config **out,
                                 struct error *err);
 
+/* Returns a new copy of the changes, with a null for each "" and with the keys that `scene` changes
+ * along with them, or NULL if memory runs out. `scene` is NULL if there is to be another. */
+json_t *stream_config_complete_changes(const struct scene *scene, json_t *changes);
+
 /* Makes a new config with some keys changed. A null or "" returns a key to its default, and a new
  * scene starts from its own defaults. */
 int stream_config_amend(const struct stream_config *config, json_t *changes,

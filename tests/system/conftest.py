@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from fake_kms import Machine
 from rig import ROOT, Daemon
+from web import Web
 
 pytest.register_assert_rewrite("checks")
 
@@ -54,6 +55,15 @@ def spawn(idle):
     for process in processes:
         process.kill()
         process.wait()
+
+
+@pytest.fixture
+def web(idle):
+    """A running shimmer-web."""
+    if not (idle.build / "bin/shimmer-web").exists():
+        pytest.skip("this build has no shimmer-web")
+    with Web(idle) as web:
+        yield web
 
 
 @pytest.fixture

@@ -5,20 +5,11 @@ import json
 import socket
 import subprocess
 
-import pytest
 from fake_kms import connector
 from rig import eventually
 from web import Web
 
 MODE, GPU = "160x90@60", "0000:01:00.0"
-
-
-@pytest.fixture
-def web(daemon):
-    if not (daemon.build / "bin/shimmer-web").exists():
-        pytest.skip("this build has no shimmer-web")
-    with Web(daemon) as server:
-        yield server
 
 
 def health(web):
@@ -50,7 +41,7 @@ def assert_calm(web):
     assert web.metric("screens_ok") == 1
 
 
-def test_a_kiosk_without_kms_is_well_and_has_a_name(web, daemon):
+def test_a_kiosk_without_kms_is_well_and_has_a_name(daemon, web):
     assert await_health(web, "none")["name"] == socket.gethostname()
     assert_calm(web)
     name = 'Salle "Été" \\ 2'

@@ -14,14 +14,6 @@ from rig import eventually
 from web import Web, next_part
 
 
-@pytest.fixture
-def web(idle):
-    if not (idle.build / "bin/shimmer-web").exists():
-        pytest.skip("this build has no shimmer-web")
-    with Web(idle) as web:
-        yield web
-
-
 def shows(jpeg, pixels):
     picture = np.asarray(Image.open(io.BytesIO(jpeg)), int)
     expected = pixels[..., 2::-1]
