@@ -145,7 +145,7 @@ static time_t change_within(const struct minutes *minutes, int64_t day, time_t a
 
 time_t hours_next_change(const struct hours *hours, time_t time)
 {
-    enum { DAYS_MAX = 200 * 366, RULE_TESTS_MAX = 32 * 1000 * 1000 };
+    enum { DAYS_MAX = 200 * 366, RULE_TESTS_MAX = 8 * 1000 * 1000 };
     if (rule_count(hours) == 0)
         return TIME_NEVER;
     bool open = hours_include(hours, time);

@@ -52,7 +52,7 @@ extern const struct param_type hours_type;
 bool hours_include(const struct hours *hours, time_t time);
 
 /* The first moment after `time` at which hours_include() differs, or TIME_NEVER. It looks 200 years
- * ahead, or for hours with thousands of rules at least 5. */
+ * ahead, or for hours with thousands of rules at least one. */
 time_t hours_next_change(const struct hours *hours, time_t time);
 
 /* Whether they were read from the same rules. */
