@@ -405,3 +405,18 @@ def test_settings_are_kept_exported_and_imported(idle):
     streams = client.import_(exported)["streams"]
     assert [stream["name"] for stream in streams] == ["ripple", "life", "gallery"]
     assert client.sources("life")["idle"] == "kept"
+
+
+def test_a_rule_file_is_found_beside_the_pattern(client, daemon):
+    folder = daemon.folder / "own"
+    shutil.copytree(ROOT / "tests/data/rule_files", folder)
+    (folder / "dot.rle").write_text("x = 1, y = 1, rule = Parity\no!")
+    assert client.life_run(pattern="own/dot.rle", generations=1)["population"] == 5
+    assert client.life_run(rule="own/Cyclic.rule")["colours"][3] == "#ff8000"
+    client.life_load("life", folder / "dot.rle")
+    assert client.life_save("life")["rule"] == "Parity"
+    with pytest.raises(shimmer.BadRequest, match="Cyclic"):
+        client.set("life", rule="Cyclic")
+    shutil.copy(folder / "Cyclic.rule", daemon.folder)
+    client.set("life", rule="Cyclic")
+    assert client.life_save("life")["rule"] == "Cyclic"
