@@ -125,6 +125,7 @@ bench:
 	$(PYTHON) tests/bench/water.py $(BUILD)
 	$(PYTHON) tests/bench/captions.py $(BUILD)
 	$(PYTHON) tests/bench/life.py $(BUILD)
+	$(PYTHON) tests/bench/life_tables.py $(BUILD)
 	$(PYTHON) tests/bench/life_touch.py $(BUILD)
 	$(PYTHON) tests/bench/fractal_touch.py $(BUILD)
 	$(PYTHON) tests/bench/zoom.py $(BUILD)

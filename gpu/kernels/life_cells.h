@@ -3,11 +3,10 @@
 
 #include "gpu/kernels/life.h"
 
-/* SIMD marks a short loop whose rounds are independent, and UNROLL_WORD one that is faster without
- * vectors. SHARED_STORE is for a place to which several threads may write the same value. */
+/* SIMD marks a short loop whose rounds are independent. SHARED_STORE is for a place to which
+ * several threads may write the same value. */
 #ifdef __CUDACC__
 #define SIMD UNROLL
-#define UNROLL_WORD UNROLL
 #define SHARED_STORE(pointer, value) (*(pointer) = (value))
 #else
 #ifdef ISA /* only the CPU's kernels are compiled with this pragma on */
@@ -15,7 +14,6 @@
 #else
 #define SIMD
 #endif
-#define UNROLL_WORD _Pragma("GCC unroll 32")
 #define SHARED_STORE(pointer, value) __atomic_store_n(pointer, value, __ATOMIC_RELAXED)
 #endif
 

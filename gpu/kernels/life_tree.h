@@ -15,7 +15,8 @@ struct life_tree_pass {
     struct life_edges edges;
     int width, height, words; /* as in struct life_grid */
     int top;
-    struct life_tree tree; /* with its nodes in the back end's memory */
+    struct life_tree tree; /* with its nodes in the back end's memory, and each place as the index
+                            * in union tree_rows that it has for a word's first cell */
 
     /* A byte for each word that holds cells. The pass clears the first, and sets the second. */
     uint8_t *awake, *woken;
@@ -80,19 +81,30 @@ PORTABLE void tree_read_rows(const struct life_tree_pass *pass, int word, int mi
     }
 }
 
-/* All the cells take each level together, so that their look-ups overlap. */
-PORTABLE void tree_walk(const struct life_tree *tree, const union tree_rows *rows, uint32_t at[32])
+/* A group of cells takes each level together, so that their look-ups overlap. */
+PORTABLE void tree_walk(const struct life_tree *tree, const union tree_rows *rows,
+                        uint32_t next[32])
 {
+    enum { GROUP = 8 };
     uint32_t occupied = 0;
     for (size_t quad = 0; quad < COUNT_OF(rows->quads); quad++)
         occupied |= rows->quads[quad];
-    SIMD for (int x = 0; x < 32; x++) at[x] = occupied ? tree->root : tree->after_empty;
-    for (int level = 0; occupied && level < tree->depth; level++) {
-        int place = tree->places[level];
-        const uint8_t *states = &rows->states[place / 3 * TREE_ROW + TREE_MARGIN + place % 3 - 1];
-        UNROLL_WORD
-        for (int x = 0; x < 32; x++)
-            at[x] = tree->nodes[at[x] + states[x]];
+    const uint32_t *nodes = tree->nodes;
+    int depth = occupied ? tree->depth : 0;
+    for (int first = 0; first < 32; first += GROUP) {
+        size_t at[GROUP];
+        UNROLL
+        for (int x = 0; x < GROUP; x++)
+            at[x] = occupied ? tree->root : tree->after_empty;
+        for (int level = 0; level < depth; level++) {
+            const uint8_t *states = &rows->states[tree->places[level] + first];
+            UNROLL
+            for (int x = 0; x < GROUP; x++)
+                at[x] = nodes[at[x] + states[x]];
+        }
+        UNROLL
+        for (int x = 0; x < GROUP; x++)
+            next[first + x] = (uint32_t)at[x];
     }
 }
 

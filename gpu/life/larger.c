@@ -4,6 +4,7 @@
 
 enum {
     TILE_SIDE_MIN = 128,
+    TILE_SIDE_MAX = 2 * LIFE_RANGE_MAX, /* but a board is shared evenly, which may double it */
     BATCH_SUMS = 1 << 21,               /* unless one tile has more */
     TERMS_MAX = 4 * LIFE_RANGE_MAX + 2, /* two for each row of a circle */
 };
@@ -19,7 +20,8 @@ struct layout {
  */
 static struct layout lay_out(const struct life_larger *rule, struct size board)
 {
-    int side = MAX(TILE_SIDE_MIN, 2 * rule->range), words = DIVIDE_UP(board.width, 32);
+    int side = CLAMP(6 * rule->range, TILE_SIDE_MIN, TILE_SIDE_MAX),
+        words = DIVIDE_UP(board.width, 32);
     int height = rule->shape == LIFE_CIRCLE ? TILE_SIDE_MIN / 2 : side;
     int across = MAX(words / DIVIDE_UP(side, 32), 1), down = MAX(board.height / height, 1);
     struct larger_batch batch = {

@@ -44,5 +44,7 @@ void life_tree_step(struct queue *queue, const struct life *life, const struct l
         .border_awake = life->has_seams,
     };
     pass.tree.nodes = buffer_address(&life->workspace);
+    for (uint8_t *place = pass.tree.places; place < pass.tree.places + pass.tree.depth; place++)
+        *place = (uint8_t)(*place / 3 * TREE_ROW + TREE_MARGIN + *place % 3 - 1);
     KERNEL_RUN(life_tree, queue, &pass, DIVIDE_UP(pass.width, 32), step->rows);
 }

@@ -8,7 +8,7 @@ struct allowance {
     int64_t steps, words;
 };
 
-#define ALLOWANCE_FULL ((struct allowance){ .steps = 1 << 29, .words = 1 << 24 })
+#define ALLOWANCE_FULL ((struct allowance){ .steps = 1 << 29, .words = 1 << 25 })
 
 /* Returns 0, or -E2BIG once either has run out. */
 static inline int allowance_spend(struct allowance *allowance, size_t steps, size_t words)

@@ -4,13 +4,16 @@
 
 enum { TASK_WORDS = 2048 };
 
-/* The cells of a word that are to the left of one of them. */
+/* The cells of a word that are to the left of one of them. The usual last step is a multiplication,
+ * but GCC would see the whole as a scalar instruction, and not vectorise it. */
 static inline uint32_t count_before(uint32_t cells, int x)
 {
     uint32_t bits = cells & ((1U << x) - 1);
     bits -= bits >> 1 & 0x55555555;
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-    return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+    bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
+    bits += bits >> 8;
+    return (bits + (bits >> 16)) & 63;
 }
 
 /* A line that comes in at one side carries on from whatever sum is next to it in memory. Only
