@@ -54,7 +54,7 @@ int request_add_rule_file(struct request *request, struct error *err)
     json_t *values = json_object_get(request->parameters, "values");
     json_t *fields = values ? values : request->parameters;
     const char *pattern = json_string_value(json_object_get(request->paths, "pattern"));
-    if (json_object_get(fields, "rule_file"))
+    if (json_object_get(fields, "rule_file") || !(pattern || json_object_get(fields, "rule")))
         return -EBADR;
 
     struct bytes packed = { 0 };

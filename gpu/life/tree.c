@@ -3,9 +3,11 @@
 #include "gpu/kernels/life_tree.h"
 #include "gpu/life/board.h"
 
+/* The planes can hold states that the rule lacks, if a checkpoint is damaged. Zeros after the last
+ * node keep the walk within the tree even then. */
 static size_t node_bytes(const struct life_tree *tree)
 {
-    return tree->size * sizeof *tree->nodes;
+    return (tree->size + LIFE_STATES_MAX) * sizeof *tree->nodes;
 }
 
 static size_t flag_bytes(struct size board)
@@ -21,7 +23,7 @@ size_t life_tree_bytes(struct life_rule rule, struct size board)
 void life_tree_prepare(struct life *life)
 {
     const struct life_tree *tree = life->rule.tree;
-    buffer_write(life->queue, &life->workspace, 0, tree->nodes, node_bytes(tree));
+    buffer_write(life->queue, &life->workspace, 0, tree->nodes, tree->size * sizeof *tree->nodes);
 }
 
 void life_tree_step(struct queue *queue, const struct life *life, const struct life_step_pass *step)

@@ -168,7 +168,8 @@ def test_golly_agrees_on_random_cells(daemon, rule, algorithm, states):
     done = daemon.run("bgolly", "-a", algorithm, "-m", "3", "-o", "golly.rle", pattern)
     assert done.returncode == 0, done.stderr
     ours = life_cells(daemon, pattern, "--generations", 3)
-    assert ours[0].any() and ours[-1].any() and ours[:, 0].any() and ours[:, -1].any()
+    # With live cells at every edge, the file that Golly saves needs no position.
+    assert all(edge.any() for edge in (ours[0], ours[-1], ours[:, 0], ours[:, -1]))
     assert np.array_equal(life_cells(daemon, "golly.rle", "--generations", 0), ours)
 
 
@@ -298,7 +299,8 @@ def test_a_stream_runs_as_a_job_does_and_survives_a_restart(idle, cyclic, rule):
     eventually(lambda: idle.stream("life")["step"] > 3)
     idle.json("set", "life", "speed=0")
     before = board(idle)
-    assert before.generation > 3 and before.cells.max() > 1
+    assert before.generation > 3
+    assert before.cells.max() > 1
     assert np.array_equal(
         before.cells, life_cells(idle, pattern, "--generations", before.generation)
     )

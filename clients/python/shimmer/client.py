@@ -100,7 +100,11 @@ class Client:
 
     def add_stream(self, stream: str, **values: Value) -> replies.Stream:
         """Adds a stream and keeps it. One that was removed needs no values."""
-        return self._change("AddStream", {"stream": stream, "values": self._encode_keys(values)})
+        fields: dict[str, object] = {"stream": stream}
+        return with_rule_file(
+            lambda keys: self._change("AddStream", fields | {"values": self._encode_keys(keys)}),
+            values,
+        )
 
     def remove_stream(self, stream: str) -> None:
         """Ends a stream, also for later starts."""

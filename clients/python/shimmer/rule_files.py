@@ -21,7 +21,7 @@ def _read_rule(name: str, pattern: object) -> bytes | None:
     beside = ""
     if isinstance(pattern, str | os.PathLike) and os.path.isfile(pattern):
         beside = os.path.dirname(pattern)
-    for folder in (beside, *map(os.path.expanduser, GOLLY_FOLDERS)):
+    for folder in [beside] + [os.path.expanduser(each) for each in GOLLY_FOLDERS]:
         path = os.path.join(folder, f"{name}.rule")
         if os.path.isfile(path) and os.access(path, os.R_OK):
             return Path(path).read_bytes()
@@ -36,7 +36,7 @@ def with_rule_file(
         return send(fields)
     except BadRequest as refusal:
         unknown = UNKNOWN_RULE.search(refusal.message)
-        if not unknown or fields.get("rule_file") is not None:
+        if not unknown or fields.get("rule_file") or not {"pattern", "rule"} & fields.keys():
             raise
         content = _read_rule(unknown[1], fields.get("pattern"))
         if content is None:

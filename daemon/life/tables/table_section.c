@@ -216,7 +216,7 @@ static int bind_variables(struct table_reader *reader, const struct entry *entri
     if (!last)
         return add_orientations(reader, entries);
 
-    struct entry bound[LIFE_TREE_DEPTH_MAX + 1];
+    struct entry bound[LIFE_TREE_DEPTH_MAX + 1] = { 0 };
     int r = 0;
     for (int value = 0; r == 0 && value < last->variable->count; value++) {
         for (int i = 0; i < count; i++)
@@ -246,7 +246,7 @@ static int check_output(struct entry *entries, int inputs, struct error *err)
 /* "0,1,a,0,0,a", or "010001" if every state is one digit. Golly ignores anything further. */
 static int read_transition(struct table_reader *reader, char *line, struct error *err)
 {
-    struct entry entries[LIFE_TREE_DEPTH_MAX + 1];
+    struct entry entries[LIFE_TREE_DEPTH_MAX + 1] = { 0 };
     int count = reader->neighbourhood->cells + 1;
     bool packed = reader->transitions.states <= 10 && !strchr(line, ',') &&
                   strspn(line, "0123456789") >= (size_t)count;
