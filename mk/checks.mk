@@ -2,6 +2,7 @@
 
 TESTS := $(BUILD)/tests
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(TESTS)/unit/%,$(wildcard tests/unit/*.c))
+UNIT_TESTS := $(filter-out $(if $(WITH_CONSOLE),,%/sign_in),$(UNIT_TESTS))
 RELEASE_READERS := $(TESTS)/compatibility/library_reader $(TESTS)/compatibility/ring_reader
 TEST_PROGRAMS := $(UNIT_TESTS) $(TESTS)/kernels $(TESTS)/shimmerd-faulty $(TESTS)/soak-reader \
 	$(TESTS)/scene-frames $(TESTS)/explore-places $(RELEASE_READERS)
@@ -19,6 +20,9 @@ PYTEST = $(PYTHON) -B -m pytest -p no:cacheprovider
 
 $(TESTS)/unit/%: $(OBJ)/tests/unit/%.c.o $(OBJ)/clients.a $(BUILD)/lib/libshimmer.a $(DAEMON)
 	$(call link,$(DAEMON_LIBS) $(call libs_of,cmocka) $(YUV_LIBS))
+$(TESTS)/unit/sign_in: $(call objects,tests/unit/sign_in.c clients/console/sessions.c \
+		clients/console/throttle.c)
+	$(call link,$(call libs_of,cmocka libsodium))
 $(TESTS)/kernels: $(call objects,tests/kernels/*.c) $(GPU) $(COMMON)
 	$(call link,$(CUDA_LIBS))
 $(TESTS)/shimmerd-faulty: $(call objects,daemon/main.c tests/faulty/*.c \
@@ -106,6 +110,8 @@ $(TESTS)/fuzz/doctor: $(call objects,clients/ctl/doctor/string_value.c)
 $(TESTS)/fuzz/touch_socket: $(call objects,clients/http/origin.c clients/web/touch_message.c \
 	clients/web/websocket.c)
 $(TESTS)/fuzz/touch_socket: FUZZ_LIBS = $(COMMON) $(call libs_of,nettle)
+$(TESTS)/fuzz/console: $(call objects,$(addprefix clients/console/,journal.c password.c peer_list.c))
+$(TESTS)/fuzz/console: FUZZ_LIBS = $(PARAMS) $(COMMON) $(call libs_of,libsodium libpng)
 
 # A target starts from the samples in tests/data, and leaves what it finds in the build folder.
 fuzz/%: $(TESTS)/fuzz/%

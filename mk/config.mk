@@ -89,6 +89,15 @@ WITH_WEB := $(call have,$(WEB_PACKAGES))
 NOTES += $(if $(WITH_WEB),,NO_WEB)
 NO_WEB := libmicrohttpd, libturbojpeg or nettle was not found, so shimmer-web is left out
 
+CONSOLE_PACKAGES := libmicrohttpd libturbojpeg libsodium
+WITH_CONSOLE := $(call have,$(CONSOLE_PACKAGES))
+NOTES += $(if $(WITH_CONSOLE),,NO_CONSOLE)
+NO_CONSOLE := libmicrohttpd, libturbojpeg or libsodium was not found, so shimmer-console is left out
+
+WITH_CURL := $(call have,libcurl)
+NOTES += $(if $(WITH_CURL),,NO_CURL)
+NO_CURL := libcurl was not found, so shimmer-console watches no other kiosks
+
 GSTREAMER_PACKAGES := gstreamer-base-1.0
 WITH_GSTREAMER := $(call have,'$(GSTREAMER_PACKAGES) >= 1.18')
 NOTES += $(if $(WITH_GSTREAMER),,NO_GSTREAMER)

@@ -22,7 +22,8 @@ MANDIR := $(DATADIR)/man/man1
 COMPLETIONDIR := $(DATADIR)/bash-completion/completions
 
 NAMES := $(notdir $(PROGRAMS))
-UNITS := shimmerd.socket $(addsuffix .service,$(filter shimmerd shimmer-kms shimmer-web,$(NAMES)))
+UNITS := shimmerd.socket \
+	$(addsuffix .service,$(filter shimmerd shimmer-console shimmer-kms shimmer-web,$(NAMES)))
 
 # Installs the template $(1) as $(2), with each @NAME@ filled in. $(3) has more for sed.
 install_template = sed $(foreach name,BINDIR LIBDIR INCLUDEDIR HELPERDIR DOCDIR CONFDIR VERSION, \

@@ -9,7 +9,8 @@ LIBRARIES := $(BUILD)/lib/$(SONAME) $(BUILD)/lib/libshimmer.a
 GSTREAMER_PLUGIN := $(if $(WITH_GSTREAMER),$(BUILD)/lib/libgstshimmer.so)
 PROGRAMS := $(addprefix $(BIN)/,shimmerd shimmerctl shimmer-cat \
 	$(if $(WITH_SDL),shimmer-view) $(if $(WITH_CHAFA),shimmer-term) \
-	$(if $(WITH_DRM),shimmer-kms) $(if $(WITH_WEB),shimmer-web))
+	$(if $(WITH_DRM),shimmer-kms) $(if $(WITH_WEB),shimmer-web) \
+	$(if $(WITH_CONSOLE),shimmer-console))
 MAN_PAGES := $(if $(WITH_MAN),$(patsubst $(BIN)/%,$(BUILD)/man/%.1,$(PROGRAMS)))
 
 COMMON := $(OBJ)/common.a
@@ -59,6 +60,17 @@ $(BIN)/shimmer-kms: $(KMS) $(KMS_INPUT) $(CLIENT)
 		$(YUV_LIBS))
 $(BIN)/shimmer-web: $(call objects,clients/web/*.c clients/http/*.c) $(CLIENT)
 	$(call link,$(call libs_of,$(WEB_PACKAGES) jansson) $(YUV_LIBS))
+$(BIN)/shimmer-console: $(call objects,clients/console/*.c clients/http/*.c) $(CLIENT)
+	$(call link,$(call libs_of,$(CONSOLE_PACKAGES) $(if $(WITH_CURL),libcurl) jansson libpng) \
+		$(YUV_LIBS))
+
+# Every file in the folder of the console's page is built into the program.
+PAGE_FILES := $(wildcard $(addprefix clients/console/page/*.,html css js svg))
+comma := ,
+$(OBJ)/clients/console/page_files.c.o: clients/console/page $(PAGE_FILES)
+$(OBJ)/clients/console/% tidy/clients/console/%: private PACKAGE_CPPFLAGS += \
+	$(call cflags_of,libsodium) $(if $(WITH_CURL),-DHAVE_CURL $(call cflags_of,libcurl)) \
+	-DPAGE_FILES='$(patsubst %,FILE_ROW(%),$(subst .,$(comma),$(notdir $(PAGE_FILES))))'
 
 $(OBJ)/daemon/control/service.c.o: include/io.shimmer.Daemon.varlink
 $(call objects,daemon/*.c daemon/*/*.c daemon/*/*/*.c common/*/*.c clients/ctl/*.c \

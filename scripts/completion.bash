@@ -51,4 +51,4 @@ _shimmer() {
     fi
 }
 
-complete -o default -F _shimmer shimmerd shimmerctl shimmer-{cat,kms,term,view,web}
+complete -o default -F _shimmer shimmerd shimmerctl shimmer-{cat,console,kms,term,view,web}

@@ -32,4 +32,4 @@ _/usr/share/doc/shimmer_
 
 # SEE ALSO
 
-*shimmerctl*(1), *shimmer-kms*(1), *shimmer-web*(1)
+*shimmerctl*(1), *shimmer-console*(1), *shimmer-kms*(1), *shimmer-web*(1)

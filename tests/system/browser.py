@@ -84,7 +84,7 @@ class Tab:
         return self.browser.ask(method, self.session, **params)
 
     def resize(self, size):
-        metrics = {"width": size[0], "height": size[1], "mobile": size == PHONE}
+        metrics = {"width": size[0], "height": size[1], "mobile": size[0] < 500}
         self.ask("Emulation.setDeviceMetricsOverride", deviceScaleFactor=1, **metrics)
 
     def visit(self, url):

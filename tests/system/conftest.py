@@ -1,10 +1,12 @@
 """The fixtures that the system tests share."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from browser import Browser
 from fake_kms import Machine
 from rig import ROOT, Daemon
 from web import Web
@@ -74,3 +76,12 @@ def machine(daemon, spawn):
     machine = Machine(daemon, spawn)
     yield machine
     machine.stop()
+
+
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
+    """One Chromium for all the tests of a file."""
+    if not shutil.which("chromium"):
+        pytest.skip("this needs chromium")
+    with Browser(tmp_path_factory.mktemp("profile")) as chromium:
+        yield chromium

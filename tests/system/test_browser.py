@@ -1,12 +1,11 @@
 """The pages of shimmer-web, in a real browser. The tests share one Chromium."""
 
 import operator
-import shutil
 import time
 
 import numpy as np
 import pytest
-from browser import DESKTOP, PHONE, Browser
+from browser import DESKTOP, PHONE
 from canvas import Canvas
 from checks import snapshot
 from PIL import Image
@@ -16,14 +15,6 @@ from web import Web
 SMALL = (320, 180)
 LONG_NAME = "W" * 32
 STILL = 'scene = "still"; width = 160; height = 90;'
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    if not shutil.which("chromium"):
-        pytest.skip("this needs chromium")
-    with Browser(tmp_path_factory.mktemp("profile")) as chromium:
-        yield chromium
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """make install, and the script behind make run."""
 
+import http.client
+import json
 import os
 import re
 import shutil
@@ -72,6 +74,27 @@ def test_systemd_accepts_the_units(idle, make):
     assert done.returncode == 0, done.stderr
 
 
+def test_the_console_is_confined_as_tightly_as_shimmer_web(idle, make):
+    if not shutil.which("systemd-analyze"):
+        pytest.skip("systemd is not installed")
+    make("install", f"PREFIX={idle.folder}")
+    units = [
+        idle.folder / f"lib/systemd/system/shimmer-{name}.service" for name in ("console", "web")
+    ]
+    if not all(unit.exists() for unit in units):
+        pytest.skip("this build lacks one of the two")
+
+    def protections(unit):
+        done = idle.run("systemd-analyze", "security", "--offline=true", "--json=short", unit)
+        return {row["name"] for row in json.loads(done.stdout) if row["set"]}
+
+    console, web = map(protections, units)
+    assert console >= web >= {"PrivateDevices=", "NoNewPrivileges=", "ProtectSystem="}
+    user = re.search(r"^User=(.*)", units[0].read_text(), re.MULTILINE)[1]
+    assert f"User={user}\n" not in units[1].read_text()
+    assert f"u {user} " in (idle.folder / "lib/sysusers.d/shimmer.conf").read_text()
+
+
 def test_the_packages_agree_with_the_project(idle):
     listed = (ROOT / "debian/packages").read_text()
     to_build = set(re.findall(r"^build (\S+)", listed, re.MULTILINE))
@@ -136,6 +159,7 @@ def test_the_installed_python_module_and_gstreamer_plugin_are_where_debian_looks
 def demo(idle):
     """The command behind make run, with no display."""
     idle.env |= {"TERM": "xterm", "DISPLAY": "", "WAYLAND_DISPLAY": ""}
+    idle.env["STATE_DIRECTORY"] = str(idle.state)
     yield ["env", "--default-signal", ROOT / "scripts/run", idle.build / "bin"]
     assert not idle.socket.exists()
 
@@ -146,6 +170,21 @@ def test_run_prints_statistics_until_it_is_interrupted(spawn, demo):
         assert re.match(rb"ripple \d+x\d+: frame \d+, .* \| life ", script.stdout.readline())
     os.killpg(script.pid, signal.SIGINT)
     assert script.wait(PATIENCE) == 0
+
+
+def test_run_prints_the_address_of_a_console_that_stops_with_it(idle, spawn, demo):
+    if not (idle.build / "bin/shimmer-console").exists():
+        pytest.skip("this build has no shimmer-console")
+    script = spawn(*demo, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    url = next(line for line in script.stderr if line.startswith("The console is at ")).split()[-1]
+    connection = http.client.HTTPConnection(url.split("/")[2], timeout=PATIENCE)
+    connection.request("GET", "/api/state", headers={"Connection": "close"})
+    status = json.load(connection.getresponse())["status"]
+    assert (status["instance"], status["can_keep"]) == (idle.instance, True)
+    script.terminate()
+    assert script.wait(PATIENCE) == 0
+    with pytest.raises(ConnectionRefusedError):
+        connection.connect()
 
 
 def test_run_draws_in_a_terminal_until_ctrl_c(spawn, demo):
