@@ -101,7 +101,7 @@ def test_the_packages_agree_with_the_project(idle):
     to_package = set(re.findall(r"^deb (\S+)", listed, re.MULTILINE))
     control = re.search(r"= 13\),(.*?)\n\S", (ROOT / "debian/control").read_text(), re.DOTALL)
     declared = {dependency.split()[0] for dependency in control[1].split(",")}
-    assert declared - to_package == to_build - {"gcc", "libc6-dev", "make"}
+    assert declared - to_package == to_build - {"gcc", "libc6-dev", "make", "fonts-inter"}
     version = idle.run("shimmerd", "--version").stdout.split()[1]
     assert (ROOT / "debian/changelog").read_text().startswith(f"shimmer ({version})")
 
@@ -109,7 +109,7 @@ def test_the_packages_agree_with_the_project(idle):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("shimmerctl re", "reload resume"),
+        ("shimmerctl res", "reset resume"),
         ("shimmerctl pause g", "gallery"),
         ("shimmerctl life s", "save"),
         ("shimmerctl fractal --sa", "--samples"),
