@@ -68,7 +68,25 @@ static int line_of(const config_setting_t *group, const struct error *err)
     return (int)config_setting_source_line(member ? member : group);
 }
 
-/* Replaces a file's path, which is relative to the configuration's folder, by its content. */
+/* A file's name is relative to the configuration's folder. */
+static const char *path_of(const struct loader *loader, const char *name, char path[PATH_MAX])
+{
+    const char *slash = strrchr(loader->path, '/');
+    int folder = slash && name[0] != '/' ? (int)(slash + 1 - loader->path) : 0;
+    /* A bare "-" would mean standard input. */
+    snprintf(path, PATH_MAX, "%.*s%s", folder, loader->path, strcmp(name, "-") ? name : "./-");
+    return path;
+}
+
+static bool names_file(const struct loader *loader, const char *key, const char *text)
+{
+    enum file_use use = stream_key_file(key).use;
+    char path[PATH_MAX];
+    return param_names_file(use, text) ||
+           (loader->path && param_is_hidden_by_file(use, text, path_of(loader, text, path)));
+}
+
+/* Replaces a file's name by its content. */
 static int embed_file(struct loader *loader, const char *key, json_t *value, struct error *err)
 {
     char path[PATH_MAX];
@@ -78,13 +96,12 @@ static int embed_file(struct loader *loader, const char *key, json_t *value, str
                     "\"%.100s\" is a file's name, but an import must hold the file's content, as "
                     "what export writes does",
                     name);
-    const char *slash = strrchr(loader->path, '/');
-    int folder = slash && name[0] != '/' ? (int)(slash + 1 - loader->path) : 0;
-    /* A bare "-" would mean standard input. */
-    snprintf(path, sizeof path, "%.*s%s", folder, loader->path, strcmp(name, "-") ? name : "./-");
 
     struct bytes packed = { 0 };
-    int r = file_param_pack(&packed, path, stream_key_file(key).is_image, err);
+    struct file_handling file = stream_key_file(key);
+    int r = file_param_pack(&packed, path_of(loader, name, path), file.is_image, err);
+    if (r < 0)
+        param_explain_pattern(file.use, name, r, err);
     if (r == 0 && (loader->file_bytes += packed.size) > FILES_MAX_BYTES)
         r = FAIL(err, -EFBIG, "the files that are named come to over %zu MiB; name fewer",
                  FILES_MAX_BYTES / 4 * 3 / MIB);
@@ -100,8 +117,7 @@ static int embed_files(struct loader *loader, const char *key, json_t *value, st
 {
     int r = 0;
     const char *text = json_string_value(value);
-    if (text && !text_starts_with(text, BASE64_PREFIX) &&
-        param_names_file(stream_key_file(key).use, text))
+    if (text && !text_starts_with(text, BASE64_PREFIX) && names_file(loader, key, text))
         r = embed_file(loader, key, value, err);
     else if (text && !loader->path && json_string_set(value, text) < 0) /* It could not be kept. */
         r = FAIL(err, -EINVAL, "its text is not UTF-8; save the file as UTF-8");

@@ -26,8 +26,9 @@ struct file_handling key_file(const json_t *key)
     if (key_has_type(key, &rule_type_info))
         return type_file_handling(&rule_type_info);
     const char *name = text_field(key, "file");
-    enum file_use use =
-        strcmp(name, file_use_name(FILE_OR_CHOICE)) == 0 ? FILE_OR_CHOICE : FILE_ALWAYS;
+    enum file_use use = strcmp(name, file_use_name(FILE_OR_CHOICE)) == 0 ? FILE_OR_CHOICE
+                        : json_object_get(key, "choices")                ? FILE_OR_PATTERN
+                                                                         : FILE_ALWAYS;
     return (struct file_handling){ *name ? use : FILE_NEVER, key_has_type(key, &image_type_info) };
 }
 

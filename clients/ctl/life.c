@@ -39,7 +39,7 @@ const struct command life_run_command = {
 const struct command life_load_command = {
     "life load",
     "LifeLoad",
-    "restart a Life stream from a pattern file",
+    "restart a Life stream from a pattern",
     .operands = { "stream", "pattern" },
 };
 

@@ -37,13 +37,13 @@ json_t *read_file_param(const char *path, bool is_image, struct error *err)
 int request_set(struct request *request, json_t *object, const char *field,
                 struct file_handling file, const char *text, struct error *err)
 {
-    if (!param_names_file(file.use, text)) {
+    if (!param_names_file(file.use, text) && !param_is_hidden_by_file(file.use, text, text)) {
         set_text(object, field, text);
         return 0;
     }
     json_t *content = read_file_param(text, file.is_image, err);
     if (!content)
-        return -EIO;
+        return param_explain_pattern(file.use, text, -EIO, err);
     json_object_set_new(request->paths, field, json_string_nocheck(text));
     set_field(object, field, content);
     return 0;

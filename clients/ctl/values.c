@@ -92,6 +92,7 @@ static json_t *attach_if_file(void *context, const char *key, const char *text)
     struct file_handling file = key_file(json_object_get(attacher->keys, key));
     bool named = param_names_file(file.use, text) && !param_is_file_content(text) &&
                  text[strlen(text) - 1] != '!';
+    named |= param_is_hidden_by_file(file.use, text, text);
     return named ? read_file_param(text, file.is_image, attacher->err) : typed_text(key, text);
 }
 

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/socket.h"
 #include "common/text.h"
@@ -13,6 +14,15 @@ static bool is_colour_list(const char *text)
     return strchr(text, '#') && !strchr(text, '/') && !(dot && isalpha((unsigned char)dot[1]));
 }
 
+bool param_names_pattern(enum file_use use, const char *text)
+{
+    for (const char *const *name = pattern_type_info.choices; use == FILE_OR_PATTERN && *name;
+         name++)
+        if (strcmp(text, *name) == 0)
+            return true;
+    return false;
+}
+
 bool param_names_file(enum file_use use, const char *text)
 {
     if (param_is_file_description(text))
@@ -22,7 +32,23 @@ bool param_names_file(enum file_use use, const char *text)
         return ending && strcasecmp(ending, ".rule") == 0;
     if (use == FILE_OR_CHOICE)
         return strpbrk(text, "./") && !is_colour_list(text);
-    return use == FILE_ALWAYS && *text != '\0';
+    return use != FILE_NEVER && *text != '\0' && !param_names_pattern(use, text);
+}
+
+bool param_is_hidden_by_file(enum file_use use, const char *text, const char *path)
+{
+    struct stat status;
+    return param_names_pattern(use, text) && stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+int param_explain_pattern(enum file_use use, const char *text, int result, struct error *err)
+{
+    struct hint hint = { .typed = text };
+    for (const char *const *name = pattern_type_info.choices; *name; name++)
+        hint_offer(&hint, *name);
+    if (use == FILE_OR_PATTERN && hint_is_close(&hint))
+        text_append(err->text, sizeof err->text, "; %s", hint_text(&hint));
+    return result;
 }
 
 bool param_is_file_content(const char *text)

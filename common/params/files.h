@@ -7,6 +7,16 @@
  * file if it has a '.' or a '/', unless it is a list of colours whose positions have a '.'. */
 bool param_names_file(enum file_use use, const char *text);
 
+/* Whether the text stands for a built-in Life pattern. */
+bool param_names_pattern(enum file_use use, const char *text);
+
+/* Whether the text would, but there is a file at the `path` that it also names. The file wins. */
+bool param_is_hidden_by_file(enum file_use use, const char *text, const char *path);
+
+/* Returns `result`, the failure to read the file that `text` names. If the name is close to that of
+ * a built-in pattern, adds that to the message. */
+int param_explain_pattern(enum file_use use, const char *text, int result, struct error *err);
+
 /* Whether text has the form in which a file's content travels: base64, or several lines. */
 bool param_is_file_content(const char *text);
 

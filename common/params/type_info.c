@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "common/schema/palettes.h"
+#include "common/schema/patterns.h"
 
 const char *file_use_name(enum file_use use)
 {
-    static const char *const names[] = {
-        [FILE_ALWAYS] = "always", [FILE_OR_CHOICE] = "or_choice", [FILE_IF_RULE] = NULL
-    };
+    static const char *const names[] = { [FILE_ALWAYS] = "always",
+                                         [FILE_OR_CHOICE] = "or_choice",
+                                         [FILE_IF_RULE] = NULL,
+                                         [FILE_OR_PATTERN] = "always" };
     return names[use];
 }
 
@@ -46,7 +48,12 @@ const struct type_info palette_type_info = {
     .choices = (const char *const[]){ BUILT_IN_PALETTES(BUILT_IN_PALETTE_NAME) NULL },
 };
 const struct type_info colour_type_info = { "colour", "#RRGGBB", .kind = VALUE_STRING };
-const struct type_info pattern_type_info = { "file", "PATTERN", .file = FILE_ALWAYS };
+const struct type_info pattern_type_info = {
+    "file",
+    "PATTERN",
+    .file = FILE_OR_PATTERN,
+    .choices = (const char *const[]){ BUILT_IN_PATTERNS(BUILT_IN_PATTERN_NAME) NULL },
+};
 const struct type_info placement_type_info = { "position", "X,Y", .kind = VALUE_STRING };
 const struct type_info rule_type_info = { "rule", "RULE|FILE", .file = FILE_IF_RULE };
 const struct type_info rule_file_type_info = { "file", "FILE", .file = FILE_ALWAYS };

@@ -18,9 +18,10 @@ enum value_kind {
 /* The daemon never opens a path that a client names, so a file travels as its content. */
 enum file_use {
     FILE_NEVER,
-    FILE_ALWAYS,    /* the value is a file, or a list of files */
-    FILE_OR_CHOICE, /* the value is a file unless it is one of the type's choices */
-    FILE_IF_RULE,   /* the value is a file if it ends in ".rule" */
+    FILE_ALWAYS,     /* the value is a file, or a list of files */
+    FILE_OR_CHOICE,  /* the value is a file unless it is one of the type's choices */
+    FILE_IF_RULE,    /* the value is a file if it ends in ".rule" */
+    FILE_OR_PATTERN, /* the value is a file unless it is the name of a built-in Life pattern */
 };
 
 /* How the value of a parameter travels. */

@@ -9,7 +9,7 @@ enum { BOARD_SIDE_MAX = 1 << 20 };
 
 /* How a board starts. These are also keys of the life scene. */
 #define BOARD_FIELDS(owner)                                                                      \
-    { PARAM(owner, pattern, pattern), .help = "a pattern file to start from",                    \
+    { PARAM(owner, pattern, pattern), .help = "a pattern file, or a built-in pattern",           \
       .default_help = "a soup of random cells" },                                                \
     { PARAM(owner, rule_file, rule_file), RULE_FILE_DETAILS },                                   \
     { PARAM(owner, rule, rule), "B3/S23", "a rule as Golly writes it, its name, or a .rule file",\
@@ -40,7 +40,8 @@ enum { BOARD_SIDE_MAX = 1 << 20 };
 
 /* These become keys of the stream, and are parsed with its others. */
 #define LIFE_LOAD_FIELDS                                                                         \
-    { PARAM_UNREAD("pattern", pattern), .help = "a pattern file", .required = true },            \
+    { PARAM_UNREAD("pattern", pattern), .help = "a pattern file, or a built-in pattern",         \
+      .required = true },                                                                        \
     { PARAM_UNREAD("rule_file", rule_file), RULE_FILE_DETAILS },                                 \
     { PARAM_UNREAD("at", placement), AT_DETAILS }
 

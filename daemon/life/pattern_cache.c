@@ -7,6 +7,8 @@
 #include <zlib.h>
 
 #include "common/file_param.h"
+#include "common/params/files.h"
+#include "daemon/life/collection.h"
 #include "daemon/life/pattern_file.h"
 
 /* An entry lasts for as long as some parameter uses it. */
@@ -44,12 +46,14 @@ static void destroy_entry(struct cached_pattern *entry)
 static int parse_into(struct cached_pattern *entry, const char *source, struct error *err)
 {
     struct bytes content = { 0 };
-    int r = file_param_unpack(&content, source, err);
+    const char *built_in = collection_find(source);
+    int r = file_param_unpack(&content, built_in ? built_in : source, err);
     if (r == 0)
         r = pattern_parse(content.data, content.size, &entry->pattern, err);
     bytes_finish(&content);
     if (r < 0)
-        return file_param_explain(source, r, err);
+        return param_explain_pattern(FILE_OR_PATTERN, source, file_param_explain(source, r, err),
+                                     err);
     const struct bytes *runs = &entry->pattern.runs;
     entry->checksum = (uint32_t)crc32_z(0, (const Bytef *)runs->data, runs->size);
     entry->pattern.cached = entry;

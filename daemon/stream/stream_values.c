@@ -21,7 +21,9 @@ static size_t content_bytes(const char *text)
 json_t *stream_value_describe(const char *key, const char *text)
 {
     enum file_use use = stream_key_file(key).use;
-    if (!*text || use == FILE_NEVER || (use != FILE_ALWAYS && !param_is_file_content(text)))
+    bool has_other_forms = use == FILE_OR_CHOICE || use == FILE_IF_RULE;
+    if (!*text || use == FILE_NEVER || param_names_pattern(use, text) ||
+        (has_other_forms && !param_is_file_content(text)))
         return json_string(text);
     struct bytes packed = { 0 };
     const char *summed = text;

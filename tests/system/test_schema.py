@@ -15,6 +15,7 @@ from rig import ROOT, eventually
 INTERFACE = (ROOT / "include/io.shimmer.Daemon.varlink").read_text()
 GLIDER = "x = 3, y = 3, rule = B36/S23:P40,30\nbo$2bo$3o!\n"
 EDGES = ["torus", "dead", "unbounded", "klein", "cross", "sphere", "tube"]
+LIFE_MANUAL = (ROOT / "docs/life.md").read_text()
 FILE = re.compile(r"<file: (\d+) bytes, checksum [0-9a-f]{8}>")
 
 
@@ -65,7 +66,7 @@ def test_the_interface_file_matches_the_rows(daemon):
             field = fields[name]
             assert kind.startswith("?") != field.get("required", False), (method, name)
             assert kind.lstrip("?") in varlink_types(field), (method, name)
-            if "(" not in kind and name != "scene":
+            if "(" not in kind and name not in ("scene", "pattern"):
                 assert set(field.get("choices", [])) <= words(comment), (method, name)
 
 
@@ -97,6 +98,8 @@ def test_the_manual_matches_the_keys(daemon):
         for name, key in keys.items():
             default, meaning = documented[name]
             quoted = set(re.findall(r'`"([a-z-]+)"`', default + meaning))
+            if name == "pattern":
+                quoted = set(re.findall(r"^\| `([\w-]+)` \|", LIFE_MANUAL, re.M)) & set(key["choices"])
             assert quoted == set(key.get("choices", quoted)), (scene["name"], name)
             if key["type"] in ("integer", "number") and key["default"] is not None:
                 assert key["default"] in map(float, re.findall(r"\d[\d.e]*", default)), name

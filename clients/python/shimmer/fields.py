@@ -60,7 +60,8 @@ def _names_file(text: str, parameter: Parameter) -> bool:
         return text.lower().endswith(".rule")
     use = parameter.get("file")
     if use != "or_choice":
-        return use == "always"
+        is_built_in = text in parameter.get("choices", ()) and not os.path.isfile(text)
+        return use == "always" and not is_built_in
     # A list of colours may have a "." in a position, as in "#000,#fff 0.3".
     is_colour_list = "#" in text and not text.rpartition(".")[2][:1].isalpha()
     return "/" in text or ("." in text and not is_colour_list)
