@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "gpu/life/honeycomb.h"
+
 #define ROWS_MIN 12.0 /* of cells, across the frame's shorter side */
 /* Every cell in view is counted for each frame, so the cost grows as this shrinks. */
 #define CELL_PIXELS_MIN 0.25
@@ -19,7 +21,10 @@ struct life_camera board_camera_position(const struct board_camera *camera,
 static double limit_cell(const struct board_camera_limits *limits, double cell)
 {
     struct size frame = limits->frame, board = limits->board;
-    double whole = MIN((double)frame.width / board.width, (double)frame.height / board.height);
+    struct board_point extent = limits->hexagonal
+                                    ? honeycomb_extent(board, limits->torus)
+                                    : (struct board_point){ board.width, board.height };
+    double whole = MIN(frame.width / extent.x, frame.height / extent.y);
     double largest = MAX(MIN(frame.width, frame.height) / ROWS_MIN, limits->home.cell_pixels);
     return CLAMP(cell, MIN(MAX(whole, CELL_PIXELS_MIN), limits->home.cell_pixels), largest);
 }
@@ -34,6 +39,8 @@ static struct life_camera keep_on_board(const struct board_camera_limits *limits
                                         struct life_camera at)
 {
     struct size frame = limits->frame, board = limits->board;
+    if (limits->hexagonal && !limits->torus)
+        return honeycomb_limit_camera(at, frame, board);
     at.x = limit_centre(at.x, board.width, frame.width / at.cell_pixels, limits->torus);
     at.y = limit_centre(at.y, board.height, frame.height / at.cell_pixels, limits->torus);
     return at;
@@ -47,8 +54,13 @@ static void follow(struct board_camera *camera, const struct board_camera_limits
     double from = at.cell_pixels, to = limit_cell(limits, from * gesture.zoom);
     if (to == from && gesture.x == gesture.from_x && gesture.y == gesture.from_y)
         return;
-    at.x += limits->frame.width * ((gesture.from_x - 0.5) / from - (gesture.x - 0.5) / to);
-    at.y += limits->frame.height * ((gesture.from_y - 0.5) / from - (gesture.y - 0.5) / to);
+    double right = limits->frame.width * ((gesture.from_x - 0.5) / from - (gesture.x - 0.5) / to);
+    double down = limits->frame.height * ((gesture.from_y - 0.5) / from - (gesture.y - 0.5) / to);
+    struct board_point centre = limits->hexagonal
+                                    ? honeycomb_point_at(&at, right * from, down * from)
+                                    : (struct board_point){ at.x + right, at.y + down };
+    at.x = centre.x;
+    at.y = centre.y;
     at.cell_pixels = to;
     camera->now = keep_on_board(limits, at);
     camera->away = true;

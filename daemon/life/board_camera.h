@@ -8,7 +8,7 @@
 struct board_camera_limits {
     struct life_camera home;
     struct size frame, board;
-    bool torus;
+    bool torus, hexagonal;
 };
 
 /* Starts as zeros, which is at home. */

@@ -1,6 +1,9 @@
 #include "daemon/life/brush.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+#include "gpu/life/honeycomb.h"
 
 enum { STROKES_PER_FRAME = 4 * FINGERS_MAX };
 
@@ -51,26 +54,66 @@ static void queue_stroke(struct brush *brush, const struct life_stroke *stroke)
         brush->strokes[brush->count++] = *stroke;
 }
 
-double brush_add(struct brush *brush, const struct finger *finger, const struct life_camera *camera,
-                 struct size frame, struct size board)
+static void place_on_squares(struct life_stroke *stroke, const struct finger *finger,
+                             const struct life_camera *camera, struct size frame, struct size board)
 {
+    double cell = camera->cell_pixels;
+    stroke->from_x = cell_at(finger->from_x, frame.width, camera->x, cell);
+    stroke->from_y = cell_at(finger->from_y, frame.height, camera->y, cell);
+    stroke->x = cell_at(finger->x, frame.width, camera->x, cell);
+    stroke->y = cell_at(finger->y, frame.height, camera->y, cell);
+    struct rectangle *bounds = &stroke->bounds;
+    find_shown(frame.width, board.width, camera->x, cell, &bounds->x, &bounds->width);
+    find_shown(frame.height, board.height, camera->y, cell, &bounds->y, &bounds->height);
+}
+
+static void hexagon_at(const struct life_camera *camera, struct size frame, double x, double y,
+                       int *column, int *row)
+{
+    honeycomb_cell_at(honeycomb_point_at(camera, (x - 0.5) * frame.width, (y - 0.5) * frame.height),
+                      column, row);
+}
+
+/* A board with dead edges is its own bound. What is shown of a torus leans, so the bounds are those
+ * of the rows that the stroke's line crosses. */
+static void place_on_hexagons(struct life_stroke *stroke, const struct finger *finger,
+                              const struct life_camera *camera,
+                              const struct board_camera_limits *limits)
+{
+    struct size frame = limits->frame, board = limits->board;
+    hexagon_at(camera, frame, finger->from_x, finger->from_y, &stroke->from_x, &stroke->from_y);
+    hexagon_at(camera, frame, finger->x, finger->y, &stroke->x, &stroke->y);
+    struct rectangle *bounds = &stroke->bounds;
+    *bounds = (struct rectangle){ 0, 0, board.width, board.height };
+    if (!limits->torus)
+        return;
+    double cell = camera->cell_pixels, top = MIN(stroke->from_y, stroke->y) + 0.5;
+    find_shown(frame.width, board.width, camera->x + (top - camera->y) / 2, cell, &bounds->x,
+               &bounds->width);
+    bounds->width += (abs(stroke->y - stroke->from_y) + 1) / 2;
+    find_shown(frame.height, board.height, camera->y, cell * HEXAGON_ROW_PITCH, &bounds->y,
+               &bounds->height);
+}
+
+double brush_add(struct brush *brush, const struct finger *finger, const struct life_camera *camera,
+                 const struct board_camera_limits *limits)
+{
+    struct size frame = limits->frame;
     double cell = camera->cell_pixels, side_cells = MIN(frame.width, frame.height) / cell;
     brush->landings += finger->landed;
     struct life_stroke stroke = {
-        .from_x = cell_at(finger->from_x, frame.width, camera->x, cell),
-        .from_y = cell_at(finger->from_y, frame.height, camera->y, cell),
-        .x = cell_at(finger->x, frame.width, camera->x, cell),
-        .y = cell_at(finger->y, frame.height, camera->y, cell),
         .radius = CLAMP(RADIUS_CELLS_MIN, RADIUS_SHARE * side_cells, RADIUS_SHARE_MAX * side_cells),
         .seed = brush->landings,
         .density = DENSITY,
+        .hexagonal = limits->hexagonal,
     };
+    if (limits->hexagonal)
+        place_on_hexagons(&stroke, finger, camera, limits);
+    else
+        place_on_squares(&stroke, finger, camera, frame, limits->board);
     double length = hypot(stroke.x - stroke.from_x, stroke.y - stroke.from_y);
     if (length == 0 && !finger->landed)
         return 0;
-    struct rectangle *bounds = &stroke.bounds;
-    find_shown(frame.width, board.width, camera->x, cell, &bounds->x, &bounds->width);
-    find_shown(frame.height, board.height, camera->y, cell, &bounds->y, &bounds->height);
     queue_stroke(brush, &stroke);
 
     double width = MAX(2 * stroke.radius, 1);

@@ -2,8 +2,7 @@
  * must not change. */
 #pragma once
 
-#include "daemon/input/touches.h"
-#include "gpu/life/life.h"
+#include "daemon/life/board_camera.h"
 
 enum { BRUSH_STROKES_MAX = 256 };
 
@@ -17,7 +16,7 @@ struct brush {
 /* Adds the stroke that a finger has made since the last frame. Returns about what share of the
  * frame it brings to life, which is 0 if the finger has stayed on its cell. */
 double brush_add(struct brush *brush, const struct finger *finger, const struct life_camera *camera,
-                 struct size frame, struct size board);
+                 const struct board_camera_limits *limits);
 
 /* Draws the strokes that are waiting. A long backlog takes a few calls. */
 void brush_draw(struct queue *queue, struct brush *brush, struct life *life,

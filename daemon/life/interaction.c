@@ -41,8 +41,8 @@ void interaction_step(struct interaction *interaction, const struct touches *tou
     interaction->recent_ink *= exp(-elapsed);
     for (int i = 0; i < touches->count; i++)
         if (interaction->roles.fingers[i].role == FINGER_DRAWS)
-            interaction->recent_ink += brush_add(&interaction->brush, &touches->fingers[i], &camera,
-                                                 limits->frame, limits->board);
+            interaction->recent_ink +=
+                brush_add(&interaction->brush, &touches->fingers[i], &camera, limits);
     /* However wild the scribbling was, the colours return soon after it. */
     interaction->recent_ink = MIN(interaction->recent_ink, 1.5 * INK_MAX);
 

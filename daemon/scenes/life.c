@@ -52,7 +52,8 @@ static bool fill_board(struct queue *queue, const struct board_config *config, s
 static bool frames_alike(const struct life_framing *a, const struct life_framing *b)
 {
     return a->width == b->width && a->height == b->height && a->cell_pixels == b->cell_pixels &&
-           a->centre_x == b->centre_x && a->centre_y == b->centre_y && a->torus == b->torus;
+           a->centre_x == b->centre_x && a->centre_y == b->centre_y && a->torus == b->torus &&
+           a->hexagonal == b->hexagonal;
 }
 
 /* Creates the objects that the previous state cannot supply. Returns false if memory runs out. */
@@ -115,8 +116,9 @@ static int create_interaction(struct life_state *state, const struct scene_env *
     struct interaction *interaction = state->interaction = calloc(1, sizeof *interaction);
     if (!interaction)
         return FAIL_MEMORY(err);
-    interaction->limits = (struct board_camera_limits){ life_framing_camera(framing, board),
-                                                        env->size, board, framing->torus };
+    interaction->limits =
+        (struct board_camera_limits){ life_framing_camera(framing, board), env->size, board,
+                                      framing->torus, framing->hexagonal };
     life_prepare_dimming(settings, colours, interaction);
     return 0;
 }

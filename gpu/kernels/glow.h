@@ -50,13 +50,23 @@ struct glow_sample_pass {
 };
 
 /* Beyond the board or the frame, the samples are those of its edge. */
-PORTABLE int sampled_texel(const struct glow_sample_pass *pass, const struct zoom_axis *axis,
-                           int texels, int node, int sample)
+PORTABLE float sampled_pixel(const struct glow_sample_pass *pass, const struct zoom_axis *axis,
+                             int node, int sample)
 {
     float offset = ((float)sample + 0.5F) / (float)pass->samples - 0.5F;
     float pixel = ((float)(node - GLOW_BLUR_RADIUS) + offset) * pass->grid.spacing;
-    pixel = clamp_float(pixel, (float)axis->from, (float)axis->to - 0.5F);
-    return cell_place_at(&pass->view, axis, texels, pixel).texel;
+    return clamp_float(pixel, (float)axis->from, (float)axis->to - 0.5F);
+}
+
+PORTABLE int sampled_texel(const struct glow_sample_pass *pass, const struct zoom_axis *axis,
+                           int texels, int node, int sample)
+{
+    return cell_place_at(&pass->view, axis, texels, sampled_pixel(pass, axis, node, sample)).texel;
+}
+
+PORTABLE int texel_haze(const struct trail_texel *texel)
+{
+    return texel->heat + texel->shown / 2;
 }
 
 PORTABLE bool node_on_board(const struct glow_sample_pass *pass, const struct zoom_axis *axis,
@@ -64,6 +74,13 @@ PORTABLE bool node_on_board(const struct glow_sample_pass *pass, const struct zo
 {
     float pixel = (float)(node - GLOW_BLUR_RADIUS) * pass->grid.spacing;
     return axis->from == 0 || (pixel >= (float)axis->from && pixel <= (float)axis->to);
+}
+
+PORTABLE void set_node(const struct glow_sample_pass *pass, int x, int y, int sum)
+{
+    bool on_board = node_on_board(pass, &pass->view.x, x) && node_on_board(pass, &pass->view.y, y);
+    pass->grid.nodes[(y - GLOW_BLUR_RADIUS) * pass->grid.stride + x - GLOW_BLUR_RADIUS] =
+        on_board ? (float)sum * pass->gain : 0;
 }
 
 PORTABLE void glow_sample_cell(const struct glow_sample_pass *pass, int x, int y)
@@ -75,13 +92,10 @@ PORTABLE void glow_sample_cell(const struct glow_sample_pass *pass, int x, int y
         int row = sampled_texel(pass, &view->y, layout->y.texels, y, down);
         for (int across = 0; across < pass->samples; across++) {
             int column = sampled_texel(pass, &view->x, layout->x.texels, x, across);
-            const struct trail_texel *texel = texel_at(layout, column, row);
-            sum += texel->heat + texel->shown / 2;
+            sum += texel_haze(texel_at(layout, column, row));
         }
     }
-    bool on_board = node_on_board(pass, &view->x, x) && node_on_board(pass, &view->y, y);
-    pass->grid.nodes[(y - GLOW_BLUR_RADIUS) * pass->grid.stride + x - GLOW_BLUR_RADIUS] =
-        on_board ? (float)sum * pass->gain : 0;
+    set_node(pass, x, y, sum);
 }
 
 /* Blurs in one direction. The grid has a cell for each node that is written. */
@@ -157,6 +171,14 @@ PORTABLE uint32_t haze_colour(const struct glow_pass *pass, float haze, int x, i
     return pass->view.trail.colormap[entry];
 }
 
+PORTABLE uint32_t haze_at(const struct glow_pass *pass, int x, int y)
+{
+    float place = ((float)y + 0.5F) * pass->nodes_per_pixel;
+    int row = (int)place;
+    float haze = lerp(haze_across(pass, x, row), haze_across(pass, x, row + 1), place - (float)row);
+    return haze_colour(pass, haze, x, y);
+}
+
 PORTABLE uint32_t cell_over_haze(const struct glow_pass *pass, uint32_t colour, float reach,
                                  float opacity, float distance_squared, uint32_t haze)
 {
@@ -171,11 +193,7 @@ PORTABLE uint32_t glow_pixel(const struct glow_pass *pass, int x, int y)
     const struct trail_layout *layout = &view->trail.layout;
     struct cell_place across = cell_place_at(view, &view->x, layout->x.texels, (float)x + 0.5F);
     struct cell_place down = cell_place_at(view, &view->y, layout->y.texels, (float)y + 0.5F);
-    float place = ((float)y + 0.5F) * pass->nodes_per_pixel;
-    int row = (int)place;
-    float haze = lerp(haze_across(pass, x, row), haze_across(pass, x, row + 1), place - (float)row);
     struct cell_look look = cell_look_of(pass, across.texel, down.texel);
     return cell_over_haze(pass, look.colour, look.reach, look.opacity,
-                          across.distance_squared + down.distance_squared,
-                          haze_colour(pass, haze, x, y));
+                          across.distance_squared + down.distance_squared, haze_at(pass, x, y));
 }

@@ -44,6 +44,8 @@
     X(glow_sample, GRID, GENERIC)    \
     X(glow_blur, GRID, GENERIC)      \
     X(glow, FRAME, TUNED)            \
+    X(hexagon_sample, GRID, GENERIC) \
+    X(hexagons, FRAME, TUNED)        \
     X(life_changes, GRID, GENERIC)   \
     X(fill_random, GRID, GENERIC)    \
     X(stroke, GRID, GENERIC)         \

@@ -14,18 +14,20 @@ struct stroke_pass {
     int x, y;   /* the upper end */
     int dx, dy; /* from there to the other end */
     float radius;
+    /* As the board is shown: from row to row, and how far each is to the left of the one above. */
+    float row_pitch, lean;
     struct trail_layout view; /* has a texel for each cell that it shows, or else none at all */
 };
 
 /* How far to the right the stroke reaches in the row that is `down` below its upper end. Negating
  * `dx` mirrors the stroke, and so gives the reach to the left. */
-PORTABLE int stroke_reach(float dx, float dy, float radius, float down)
+PORTABLE float stroke_reach(float dx, float dy, float radius, float down)
 {
     float along = dx > 0 ? 1.0F : 0.0F;
     if (dy > 0)
         along = CLAMP((down + radius * dx / sqrtf(dx * dx + dy * dy)) / dy, 0.0F, 1.0F);
     float aside = down - along * dy;
-    return (int)floorf(along * dx + sqrtf(MAX(radius * radius - aside * aside, 0.0F)));
+    return along * dx + sqrtf(MAX(radius * radius - aside * aside, 0.0F));
 }
 
 struct stroke_span {
@@ -36,12 +38,14 @@ struct stroke_span {
 PORTABLE struct stroke_span stroke_span_in(const struct stroke_pass *pass, float radius, int y)
 {
     const struct rectangle *region = &pass->soup.region;
-    float dx = (float)pass->dx, dy = (float)pass->dy, down = (float)(y - pass->y);
+    float dx = (float)pass->dx - pass->lean * (float)pass->dy,
+          dy = (float)pass->dy * pass->row_pitch;
+    float down = (float)(y - pass->y) * pass->row_pitch, shift = (float)(y - pass->y) * pass->lean;
     struct stroke_span span = { 0, 0 };
     if (down < -radius || down > dy + radius)
         return span;
-    int left = pass->x - stroke_reach(-dx, dy, radius, down);
-    int right = pass->x + stroke_reach(dx, dy, radius, down) + 1;
+    int left = pass->x - (int)floorf(stroke_reach(-dx, dy, radius, down) - shift);
+    int right = pass->x + (int)floorf(stroke_reach(dx, dy, radius, down) + shift) + 1;
     span.left = CLAMP(left, region->x, region->x + region->width);
     span.right = MAX(MIN(right, region->x + region->width), span.left);
     return span;

@@ -1,8 +1,8 @@
 /* A Life board and its engines, as the files of this folder see them. */
 #pragma once
 
+#include "gpu/kernels/hexagons.h"
 #include "gpu/kernels/life_edges.h"
-#include "gpu/kernels/trail_zoom.h"
 #include "gpu/life/life.h"
 #include "gpu/ops.h"
 
@@ -70,9 +70,25 @@ struct life_grid life_grid_for(struct size size, const struct life_rule *rule, b
 /* The layout of a view's last frame. */
 const struct trail_layout *life_view_layout(const struct life_view *view);
 
-/* Paints texels that are up to date, as the axes of `view` place them. */
+enum { GAP_FROM_PIXELS = 5 }; /* smaller cells have no room for a line between them */
+
+/* The side of the block of cells that a camera shows as one texel. */
+static inline int life_camera_block(const struct life_camera *camera)
+{
+    return (int)MAX(ceil(1 / camera->cell_pixels - 1e-9), 1);
+}
+
+/* Fills in all of `pass` but its texels and its colormap, for a camera over a hexagonal board. */
+struct honeycomb honeycomb_aim(const struct life_framing *framing, struct size board,
+                               const struct life_camera *camera, struct trail_zoom_pass *pass);
+/* The most that any camera gets from that. */
+struct size honeycomb_most_texels(const struct life_framing *framing, struct size board);
+
+/* These paint texels that are up to date. With no honeycomb, the axes of `view` place them. */
 void life_glow_draw(const struct life_glow *glow, const struct trail_zoom_pass *view,
-                    const struct frame *frame);
+                    const struct honeycomb *honeycomb, const struct frame *frame);
+void honeycomb_draw_flat(const struct trail_zoom_pass *view, const struct honeycomb *honeycomb,
+                         const struct frame *frame);
 
 /* The words that so many rows take in one plane. */
 static inline size_t life_words_in(const struct life *life, int rows)

@@ -1,6 +1,7 @@
 /* Makes the haze of a Life view, and paints the cells over it. */
 #include "gpu/kernels/glow.h"
 
+#include "gpu/kernels/hexagons.h"
 #include "gpu/life/board.h"
 
 enum {
@@ -75,7 +76,7 @@ static void blur_samples(struct queue *queue, float *const planes[PLANE_COUNT], 
 }
 
 void life_glow_draw(const struct life_glow *glow, const struct trail_zoom_pass *view,
-                    const struct frame *frame)
+                    const struct honeycomb *honeycomb, const struct frame *frame)
 {
     struct size size = { frame->picture.width, frame->picture.height }, nodes = node_counts(size);
     float spacing = node_spacing(size), *planes[PLANE_COUNT];
@@ -93,7 +94,12 @@ void life_glow_draw(const struct life_glow *glow, const struct trail_zoom_pass *
         .samples = samples,
         .gain = (float)(strength * GLOW_HAZE_ENTRIES / LEVEL_ONE / (samples * samples)),
     };
-    KERNEL_RUN(glow_sample, frame->queue, &sample, stride, nodes.height + 2 * GLOW_BLUR_RADIUS);
+    int rows = nodes.height + 2 * GLOW_BLUR_RADIUS;
+    if (honeycomb)
+        KERNEL_RUN(hexagon_sample, frame->queue,
+                   &((struct hexagon_sample_pass){ sample, *honeycomb }), stride, rows);
+    else
+        KERNEL_RUN(glow_sample, frame->queue, &sample, stride, rows);
     blur_samples(frame->queue, planes, nodes, stride);
 
     struct glow_pass paint = {
@@ -102,5 +108,8 @@ void life_glow_draw(const struct life_glow *glow, const struct trail_zoom_pass *
         .nodes_per_pixel = 1 / spacing,
         .sharpness = view->pitch >= SHAPED_FROM_PIXELS ? view->pitch : 0,
     };
-    KERNEL_DRAW(glow, &paint, frame);
+    if (honeycomb)
+        KERNEL_DRAW(hexagons, &((struct hexagons_pass){ paint, *honeycomb, 0 }), frame);
+    else
+        KERNEL_DRAW(glow, &paint, frame);
 }

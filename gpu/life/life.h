@@ -32,8 +32,8 @@ bool life_set_rule(struct life *life, struct life_rule rule, bool torus);
 struct life_edges;
 void life_set_edges(struct life *life, const struct life_edges *edges);
 
-/* A rule that is compiled for boards of one size and one kind of edges. A board gives the same cells
- * with it as without it, but up to tens of times sooner. */
+/* A rule that is compiled for boards of one size and one kind of edges. A board gives the same
+ * cells with it as without it, but up to tens of times sooner. */
 struct life_program;
 
 /* `cell_updates` is the work to come. Returns NULL if a program would not pay for itself, or cannot
@@ -63,6 +63,7 @@ struct life_stroke {
     struct rectangle bounds; /* nothing is drawn outside */
     uint64_t seed;
     double density;
+    bool hexagonal; /* distances are measured as the board is shown; see honeycomb.h */
 };
 
 /* Brings a stroke's cells to life, and leaves all others as they are. A generation that takes
@@ -117,7 +118,10 @@ struct life_framing {
      * edge. */
     double centre_x, centre_y;
     bool torus;
+    bool hexagonal; /* see honeycomb.h */
 };
+
+#define HEXAGON_ROW_PITCH 0.8660254037844386 /* from row to row, in widths of a cell */
 
 /* Reads only the board's size, so another thread may be advancing the board. The destructor does
  * not touch the board. */

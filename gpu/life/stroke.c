@@ -39,7 +39,8 @@ void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *
     life->unedited_steps = 0;
     bool downwards = stroke->from_y <= stroke->y;
     int dx = stroke->x - stroke->from_x, dy = stroke->y - stroke->from_y;
-    int margin = (int)stroke->radius;
+    double row_pitch = stroke->hexagonal ? HEXAGON_ROW_PITCH : 1;
+    int margin = (int)(stroke->radius / row_pitch);
     struct rectangle box = { MIN(stroke->from_x, stroke->x) - margin,
                              MIN(stroke->from_y, stroke->y) - margin, abs(dx) + 2 * margin + 1,
                              abs(dy) + 2 * margin + 1 };
@@ -52,6 +53,8 @@ void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *
         .dx = downwards ? dx : -dx,
         .dy = abs(dy),
         .radius = MAX((float)stroke->radius, STROKE_CORE_RADIUS),
+        .row_pitch = (float)row_pitch,
+        .lean = stroke->hexagonal ? 0.5F : 0,
     };
     if (view && life_view_layout(view)->span == SPAN_ONE)
         pass.view = *life_view_layout(view);

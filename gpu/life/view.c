@@ -4,8 +4,7 @@
 #include "gpu/kernels/life_states.h"
 #include "gpu/kernels/trail_zoom.h"
 #include "gpu/life/board.h"
-
-enum { GAP_FROM_PIXELS = 5 }; /* smaller cells have no room for a line between them */
+#include "gpu/life/honeycomb.h"
 
 /* No cell flashes more than three times a second, which is the limit of WCAG 2.3.1. */
 #define FLASH_INTERVAL_SECONDS (1 / 3.0)
@@ -47,6 +46,12 @@ static int gap_pixels(int pitch)
 /* Returns a view's layout, as yet without memory for its texels. */
 static struct trail_layout lay_out(const struct life_framing *framing, struct size board)
 {
+    if (framing->hexagonal) {
+        struct life_camera camera = honeycomb_framing_camera(framing, board);
+        struct trail_zoom_pass pass;
+        honeycomb_aim(framing, board, &camera, &pass);
+        return pass.trail.layout;
+    }
     int pitch = MAX((int)framing->cell_pixels, 1);
     struct trail_layout layout = {
         .span = llround(SPAN_ONE / MIN(framing->cell_pixels, 1)),
@@ -96,6 +101,8 @@ const struct trail_layout *life_view_layout(const struct life_view *view)
 
 struct life_camera life_framing_camera(const struct life_framing *framing, struct size board)
 {
+    if (framing->hexagonal)
+        return honeycomb_framing_camera(framing, board);
     struct trail_layout layout = lay_out(framing, board);
     double cell = framing->cell_pixels;
     return (struct life_camera){
@@ -113,8 +120,11 @@ static int most_texels(int board_cells, int frame_pixels)
 
 size_t life_view_camera_bytes(const struct life_framing *framing, struct size board)
 {
-    return 2 * sizeof(struct trail_texel) * (size_t)most_texels(board.width, framing->width) *
-           (size_t)most_texels(board.height, framing->height);
+    struct size most = { most_texels(board.width, framing->width),
+                         most_texels(board.height, framing->height) };
+    if (framing->hexagonal)
+        most = honeycomb_most_texels(framing, board);
+    return 2 * sizeof(struct trail_texel) * (size_t)most.width * (size_t)most.height;
 }
 
 bool life_view_allow_camera(struct queue *queue, struct life_view *view)
@@ -183,7 +193,7 @@ static void aim(const struct life_view *view, struct trail_zoom_pass *pass)
 {
     struct trail_layout *layout = &pass->trail.layout;
     const struct life_camera *camera = &view->camera;
-    int block = (int)MAX(ceil(1 / camera->cell_pixels - 1e-9), 1);
+    int block = life_camera_block(camera);
     layout->span = (int64_t)block * SPAN_ONE;
     pass->x = aim_axis(view, &layout->x, block, view->framing.width, camera->x);
     pass->y = aim_axis(view, &layout->y, block, view->framing.height, camera->y);
@@ -214,6 +224,13 @@ static void aim_at_framing(const struct life_view *view, struct trail_zoom_pass 
     pass->y = framed_axis(&layout->y, layout->pitch, view->framing.height);
     pass->pitch = (float)layout->pitch;
     pass->texels_per_pixel = 1 / pass->pitch;
+}
+
+static struct honeycomb aim_at_honeycomb(const struct life_view *view, struct trail_zoom_pass *pass)
+{
+    struct size board = life_size(view->life);
+    struct life_camera home = life_framing_camera(&view->framing, board);
+    return honeycomb_aim(&view->framing, board, view->follows_camera ? &view->camera : &home, pass);
 }
 
 static bool same_texels(const struct trail_layout *a, const struct trail_layout *b)
@@ -250,7 +267,10 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
     struct trail_zoom_pass paint = {
         .trail = { lay_out(&view->framing, life_size(life)), colormap_address(colormap) },
     };
-    if (view->follows_camera)
+    struct honeycomb honeycomb = { 0 };
+    if (view->framing.hexagonal)
+        honeycomb = aim_at_honeycomb(view, &paint);
+    else if (view->follows_camera)
         aim(view, &paint);
     else
         aim_at_framing(view, &paint);
@@ -285,7 +305,9 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
     if (frame->picture.width == 0)
         return;
     if (view->glow.buffer)
-        life_glow_draw(&view->glow, &paint, frame);
+        life_glow_draw(&view->glow, &paint, view->framing.hexagonal ? &honeycomb : NULL, frame);
+    else if (view->framing.hexagonal)
+        honeycomb_draw_flat(&paint, &honeycomb, frame);
     else if (view->follows_camera)
         KERNEL_DRAW(trail_zoom, &paint, frame);
     else

@@ -120,7 +120,7 @@ static void two_queues(struct queue *queue)
 {
     enum { SIDE = 32 };
     struct queue *setup = must(queue_create(queue->backend, QUEUE_SETUP));
-    struct life_framing framing = { SIDE, SIDE, 1, SIDE / 2.0, SIDE / 2.0, true };
+    struct life_framing framing = { SIDE, SIDE, 1, SIDE / 2.0, SIDE / 2.0, .torus = true };
     struct life *life = must(life_create(setup, SIDE, SIDE));
     struct life_view *view = must(life_view_create(setup, life, &framing));
     struct fixture fixture = fixture_create(setup, SIDE, SIDE);

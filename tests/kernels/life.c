@@ -594,7 +594,7 @@ static void stroke_between_slices(struct queue *queue)
         struct pair pair = pair_create(
             queue, (struct plain_board){
                        SIDE, SIDE, { .survival = 0x1ff, .dying_states = dying }, true, NULL });
-        struct life_stroke stroke = { 9, -20, 200, 220, 4.3, { 0, -30, SIDE, SIDE }, 0, 1 };
+        struct life_stroke stroke = { 9, -20, 200, 220, 4.3, { 0, -30, SIDE, SIDE }, .density = 1 };
         pair.life->slice_rows = SIDE / 2.0;
         life_advance(queue, pair.life, 1);
         life_draw_stroke(queue, pair.life, NULL, &stroke);

@@ -92,9 +92,9 @@ static void try_random_view(struct queue *queue, int board_max, int board_min, d
 
 static void placement(struct queue *queue)
 {
-    try_view(queue, 1, 1, (struct life_framing){ 1, 1, 1, 0.5, 0.5, true });
-    try_view(queue, 3, 3, (struct life_framing){ 33, 7, 1024, 1.5, 1.5, false });
-    try_view(queue, 240, 135, (struct life_framing){ 1920, 1080, 8, 120, 67.5, true });
+    try_view(queue, 1, 1, (struct life_framing){ 1, 1, 1, 0.5, 0.5, .torus = true });
+    try_view(queue, 3, 3, (struct life_framing){ 33, 7, 1024, 1.5, 1.5, .torus = false });
+    try_view(queue, 240, 135, (struct life_framing){ 1920, 1080, 8, 120, 67.5, .torus = true });
     for (int i = 0; i < 40; i++)
         try_random_view(queue, 90, 1, 1 + random_below(12));
 }
@@ -119,7 +119,7 @@ static void one_cells_life(struct queue *queue)
 {
     struct life *life = must(life_create(queue, 1, 1));
     struct life_view *view =
-        must(life_view_create(queue, life, &(struct life_framing){ 1, 1, 1, 0, 0, true }));
+        must(life_view_create(queue, life, &(struct life_framing){ 1, 1, 1, 0, 0, .torus = true }));
     struct fixture fixture = fixture_create(queue, 1, 1);
 
     pixel_after(queue, view, &fixture, 1);
@@ -295,7 +295,7 @@ static void camera_at_home(struct queue *queue)
     static uint32_t framed[WIDTH * HEIGHT];
     for (int cell = 1; cell <= 20; cell++) {
         struct size board = { 130, 90 };
-        struct life_framing framing = { WIDTH, HEIGHT, cell, 3.5, 80.5, true };
+        struct life_framing framing = { WIDTH, HEIGHT, cell, 3.5, 80.5, .torus = true };
         struct moving_view moving = moving_view_create(queue, board, &framing);
         struct life_camera home = life_framing_camera(&framing, board);
         memcpy(framed, look(&moving, NULL, 0, 1), sizeof framed);
@@ -311,7 +311,7 @@ static void trails_follow_cells(struct queue *queue)
     enum { SIDE = 32, SHIFT = 5 };
     static uint32_t before[SIDE * SIDE];
     for (int side = SIDE; side <= 3 * SIDE; side += 2 * SIDE) {
-        struct life_framing framing = { SIDE, SIDE, 1, SIDE / 2.0, SIDE / 2.0, true };
+        struct life_framing framing = { SIDE, SIDE, 1, SIDE / 2.0, SIDE / 2.0, .torus = true };
         struct moving_view moving =
             moving_view_create(queue, (struct size){ side, side }, &framing);
         look(&moving, NULL, 0, 1);
@@ -338,7 +338,7 @@ static void trails_follow_cells(struct queue *queue)
 static void strokes_show_at_once(struct queue *queue)
 {
     enum { SIDE = 40, BOARD = 70 };
-    struct life_framing framing = { SIDE, SIDE, 1, 0, 0, true };
+    struct life_framing framing = { SIDE, SIDE, 1, 0, 0, .torus = true };
     struct moving_view moving = moving_view_create(queue, (struct size){ BOARD, BOARD }, &framing);
     life_fill_random(queue, moving.life, &(struct life_soup){ .region = { 0, 0, BOARD, BOARD } });
     look(&moving, NULL, 0, 1);
@@ -362,7 +362,7 @@ static void glows(struct queue *queue)
         SIDE = 15,
         MIDDLE = HEIGHT / 2 * WIDTH + WIDTH / 2
     };
-    struct life_framing framing = { WIDTH, HEIGHT, CELL, SIDE / 2.0, SIDE / 2.0, true };
+    struct life_framing framing = { WIDTH, HEIGHT, CELL, SIDE / 2.0, SIDE / 2.0, .torus = true };
     struct moving_view moving = moving_view_create(queue, (struct size){ SIDE, SIDE }, &framing);
     static uint32_t colours[COLORMAP_SIZE], framed[WIDTH * HEIGHT];
     for (uint32_t i = 0; i < COLORMAP_SIZE; i++)

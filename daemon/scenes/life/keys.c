@@ -5,6 +5,7 @@
 
 #include "daemon/life/board_state.h"
 #include "daemon/stream/stream_config.h"
+#include "gpu/life/honeycomb.h"
 
 enum {
     STREAM_BOARD_SIDE_MAX = 32768,
@@ -42,15 +43,39 @@ static double crisp(double cell)
 }
 
 /* The largest cell, in pixels, with which so many cells fit in a frame. */
-static double fitting_cell(struct size cells, struct size frame)
+static double fitting_cell(const struct life_framing *framing, struct size cells)
 {
-    return crisp(MIN((double)frame.width / MAX(cells.width, 1),
-                     (double)frame.height / MAX(cells.height, 1)));
+    cells = (struct size){ MAX(cells.width, 1), MAX(cells.height, 1) };
+    struct board_point extent = framing->hexagonal
+                                    ? honeycomb_extent(cells, framing->torus)
+                                    : (struct board_point){ cells.width, cells.height };
+    return crisp(MIN(framing->width / extent.x, framing->height / extent.y));
 }
 
-static int filling_side(int pixels, double cell)
+/* Gives each side of the board that has no length the one that fills the frame. */
+static void fill_frame(struct size *board, const struct life_framing *framing, double cell)
 {
-    return (int)MIN(ceil(pixels / cell - 1e-6), STREAM_BOARD_SIDE_MAX);
+    struct size frame = { framing->width, framing->height };
+    struct size filling = { (int)ceil(frame.width / cell - 1e-6),
+                            (int)ceil(frame.height / cell - 1e-6) };
+    if (framing->hexagonal)
+        filling = honeycomb_filling(frame, cell, framing->torus);
+    if (!board->width)
+        board->width = MIN(filling.width, STREAM_BOARD_SIDE_MAX);
+    if (!board->height)
+        board->height = MIN(filling.height, STREAM_BOARD_SIDE_MAX);
+}
+
+/* The part of the framing that the board's size depends on. */
+static void start_framing(struct life_settings *settings, struct size size)
+{
+    struct life_edges seams = board_topology(&settings->config).seams;
+    settings->framing = (struct life_framing){
+        .width = size.width,
+        .height = size.height,
+        .torus = life_edges_are_torus(&seams),
+        .hexagonal = settings->config.rule.counts.neighbourhood == LIFE_HEXAGONAL,
+    };
 }
 
 static int validate_board(struct life_settings *settings, struct size size, struct error *err)
@@ -63,24 +88,21 @@ static int validate_board(struct life_settings *settings, struct size size, stru
         return REFUSE(err, "cell", "%g is neither a whole number of pixels nor a fraction of one",
                       settings->cell);
 
+    start_framing(settings, size);
     if (config->board.width && config->board.height && settings->cell == 0)
-        settings->cell = fitting_cell(config->board, size);
+        settings->cell = fitting_cell(&settings->framing, config->board);
     if (settings->cell == 0) {
         struct size cells = { MAX(config->pattern.size.width, config->board.width),
                               MAX(config->pattern.size.height, config->board.height) };
-        double fitting = fitting_cell(cells, size);
+        double fitting = fitting_cell(&settings->framing, cells);
         int usual = MAX(MIN(size.width, size.height) / USUAL_ROWS, 2);
         settings->cell = fitting < 1 ? 1 / ceil(1 / fitting) : MIN(fitting, usual);
     }
-    if (!config->board.width)
-        config->board.width = filling_side(size.width, settings->cell);
-    if (!config->board.height)
-        config->board.height = filling_side(size.height, settings->cell);
+    fill_frame(&config->board, &settings->framing, settings->cell);
     return 0;
 }
 
-static int validate_framing(struct life_settings *settings, bool view_given, struct size size,
-                            struct error *err)
+static int validate_framing(struct life_settings *settings, bool view_given, struct error *err)
 {
     struct size board = settings->config.board;
     struct position view = settings->view;
@@ -88,13 +110,9 @@ static int validate_framing(struct life_settings *settings, bool view_given, str
         return REFUSE(err, "view", "cell %d,%d is not on the board, which is %dx%d", view.x, view.y,
                       board.width, board.height);
     struct life_framing *framing = &settings->framing;
-    framing->width = size.width;
-    framing->height = size.height;
     framing->cell_pixels = MIN(crisp(settings->cell * settings->zoom), CELL_PIXELS_MAX);
     framing->centre_x = view_given ? view.x + 0.5 : board.width / 2.0;
     framing->centre_y = view_given ? view.y + 0.5 : board.height / 2.0;
-    struct life_edges seams = board_topology(&settings->config).seams;
-    framing->torus = life_edges_are_torus(&seams);
     return 0;
 }
 
@@ -120,7 +138,7 @@ int life_validate(void *values, const json_t *given, struct size size, struct er
         board_validate_cells(config, given, err) < 0)
         return -EINVAL;
     choose_look(settings, given);
-    return validate_framing(settings, params_has(given, "view"), size, err);
+    return validate_framing(settings, params_has(given, "view"), err);
 }
 
 /* A position belongs to a pattern, so it goes when the pattern does. */
