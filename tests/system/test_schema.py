@@ -99,7 +99,9 @@ def test_the_manual_matches_the_keys(daemon):
             default, meaning = documented[name]
             quoted = set(re.findall(r'`"([a-z-]+)"`', default + meaning))
             if name == "pattern":
-                quoted = set(re.findall(r"^\| `([\w-]+)` \|", LIFE_MANUAL, re.M)) & set(key["choices"])
+                quoted = set(re.findall(r"^\| `([\w-]+)` \|", LIFE_MANUAL, re.M)) & set(
+                    key["choices"]
+                )
             assert quoted == set(key.get("choices", quoted)), (scene["name"], name)
             if key["type"] in ("integer", "number") and key["default"] is not None:
                 assert key["default"] in map(float, re.findall(r"\d[\d.e]*", default)), name
