@@ -33,5 +33,6 @@ struct request {
     struct in6_addr address;       /* the client's; IPv4 is mapped into IPv6 */
     char client[INET6_ADDRSTRLEN]; /* the same, for the journal */
     struct bytes body;
+    size_t length;         /* of the body, as the headers announced it */
     size_t reserved_bytes; /* its share of the console's upload_bytes */
 };

@@ -60,11 +60,15 @@ static int reserve_body(struct request *request, size_t limit, struct error *err
         return FAIL(err, MHD_HTTP_CONTENT_TOO_LARGE,
                     "the request is over the limit of %zu bytes, and a file may have %zu MiB",
                     limit, FILE_MAX_BYTES / MIB);
+    request->length = bytes;
+    if (bytes <= SMALL_BODY_BYTES)
+        return 0;
     request->reserved_bytes = bytes;
-    if ((request->console->upload_bytes += bytes) > UPLOADS_BYTES_MAX && bytes > SMALL_BODY_BYTES)
-        return FAIL(err, MHD_HTTP_SERVICE_UNAVAILABLE,
-                    "other files are being uploaded; try again when they have arrived");
-    return 0;
+    if (atomic_fetch_add(&request->console->upload_bytes, bytes) + bytes <= UPLOADS_BYTES_MAX)
+        return 0;
+    guard_release(request);
+    return FAIL(err, MHD_HTTP_SERVICE_UNAVAILABLE,
+                "other files are being uploaded; try again when they have arrived");
 }
 
 static int check(struct request *request, const char *method, struct error *err)

@@ -24,6 +24,10 @@ static size_t count_characters(const char *text)
 const char *password_line(struct bytes *content, struct error *err)
 {
     char *line = content->data, clean[PASSWORD_BYTES_MAX + 1];
+    if (!line) {
+        error_set(err, "there is no password");
+        return NULL;
+    }
     bool is_text = strlen(line) == content->size;
     line += text_skip_bom(line) - line;
     line[strcspn(line, "\r\n")] = '\0';

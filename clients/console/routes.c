@@ -110,7 +110,7 @@ enum MHD_Result routes_answer(void *console, struct MHD_Connection *connection, 
     if (*upload_bytes > 0) {
         size_t bytes = *upload_bytes;
         *upload_bytes = 0;
-        bool fits = bytes <= request->reserved_bytes - request->body.size;
+        bool fits = bytes <= request->length - request->body.size;
         return fits && bytes_append(&request->body, upload, bytes) == 0 ? MHD_YES : MHD_NO;
     }
     bool posts = strcmp(method, MHD_HTTP_METHOD_POST) == 0;
