@@ -360,6 +360,22 @@ def test_the_fractal_follows_a_drag_however_it_is_turned(daemon, console, visit)
     assert np.abs(picture() - before).mean() > 12
 
 
+def test_a_pinch_zooms_and_a_minibrot_is_found(console, visit):
+    page = visit(f"{console.url}#/explore")
+    page.tab.ask("Emulation.setTouchEmulationEnabled", enabled=True, maxTouchPoints=2)
+    span, middle = eventually(lambda: explored_view(page))[2], page.point(".viewport")
+    for event, reach in ("touchStart", 20), ("touchMove", 80), ("touchEnd", 80):
+        fingers = [middle | {"x": middle["x"] + side * reach, "id": side + 1} for side in (-1, 1)]
+        page.tab.ask("Input.dispatchTouchEvent", type=event, touchPoints=fingers)
+    eventually(lambda: abs(explored_view(page)[2] / span - 0.25) < 0.001)
+    page.type("[data-key=center] input", "-1.75,0")
+    eventually(lambda: explored_view(page)[0] == -1.75)
+    page.type("[data-key=span] input", "0.05")
+    eventually(lambda: explored_view(page)[2] == Fraction("0.05"))
+    page.click("button|Minibrot")
+    eventually(lambda: abs(explored_view(page)[0] + 1.754877666) < 1e-4)
+
+
 def test_a_deep_view_keeps_its_digits_and_is_sent_to_a_screen(daemon, console, visit):
     page = visit(f"{console.url}#/explore")
     open_location(daemon, page, "--center", "0,1", "--span", "1e-30")
