@@ -207,6 +207,8 @@ def test_a_refused_value_is_explained_beside_its_control(daemon, console, visit)
 
 def test_files_are_uploaded_or_refused_by_their_control(daemon, console, visit):
     page = visit(f"{console.url}#/stream/life")
+    page.choose("[data-key=pattern] select", "glider")
+    await_value(daemon, "life", "pattern", "glider")
     pattern = daemon.folder / "pattern"
     with pattern.open("wb") as file:
         file.truncate(17 << 20)
