@@ -3,16 +3,16 @@
 
 #include "gpu/kernels/life.h"
 
-/* SIMD marks a short loop whose rounds are independent. SHARED_STORE is for a place to which
+/* VECTORISE marks a short loop whose rounds are independent. SHARED_STORE is for a place to which
  * several threads may write the same value. */
 #ifdef __CUDACC__
-#define SIMD UNROLL
+#define VECTORISE UNROLL
 #define SHARED_STORE(pointer, value) (*(pointer) = (value))
 #else
 #ifdef ISA /* only the CPU's kernels are compiled with this pragma on */
-#define SIMD _Pragma("omp simd")
+#define VECTORISE _Pragma("omp simd")
 #else
-#define SIMD
+#define VECTORISE
 #endif
 #define SHARED_STORE(pointer, value) __atomic_store_n(pointer, value, __ATOMIC_RELAXED)
 #endif

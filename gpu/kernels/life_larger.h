@@ -148,7 +148,13 @@ PORTABLE void larger_step_cell(const struct larger_step_pass *pass, int column, 
         uint32_t counts[32] = { 0 };
         for (int i = 0; i < pass->term_count; i++) {
             const uint32_t *plus = sums + pass->terms[i].plus, *minus = sums + pass->terms[i].minus;
-            SIMD for (int x = 0; x < 32; x++) counts[x] += plus[x] - minus[x];
+            /* Given one loop here, GCC merges its rounds for two terms, and uses no vectors. */
+            VECTORISE
+            for (int x = 0; x < 16; x++)
+                counts[x] += plus[x] - minus[x];
+            VECTORISE
+            for (int x = 16; x < 32; x++)
+                counts[x] += plus[x] - minus[x];
         }
         born = 0;
         for (int x = 0; x < 32; x++) {

@@ -53,10 +53,13 @@ PORTABLE void tree_unpack_word(const struct life_planes *board, size_t index, ui
     for (int digit = 0; digit < board->digits; digit++) {
         uint32_t bits = *age_digit(board, digit, index);
         occupied |= bits;
-        SIMD for (int quad = 0; quad < 8; quad++) sums[quad] += spread_quad(bits, quad) << digit;
+        VECTORISE
+        for (int quad = 0; quad < 8; quad++)
+            sums[quad] += spread_quad(bits, quad) << digit;
     }
-    SIMD for (int quad = 0; quad < 8; quad++) quads[quad] =
-        sums[quad] + spread_quad(occupied, quad);
+    VECTORISE
+    for (int quad = 0; quad < 8; quad++)
+        quads[quad] = sums[quad] + spread_quad(occupied, quad);
 }
 
 /* Reads `count` cells of a word, and all their neighbours, into rows that start as zeros. */
@@ -112,7 +115,8 @@ PORTABLE void tree_walk(const struct life_tree *tree, const union tree_rows *row
 PORTABLE uint32_t tree_write_word(const struct life_tree_pass *pass, size_t index, uint32_t mask,
                                   uint32_t states[32])
 {
-    SIMD for (int x = 0; x < 32; x++) /* to a bit for each plane */
+    VECTORISE
+    for (int x = 0; x < 32; x++) /* to a bit for each plane */
         states[x] = states[x] > 1 ? 2 * (states[x] - 1) : states[x];
     uint32_t changed = 0;
     for (int plane = 0; plane <= pass->from.digits; plane++) {

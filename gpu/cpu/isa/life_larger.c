@@ -25,13 +25,15 @@ static void sum_table(const struct larger_batch *batch, int table)
     uint32_t *sums = larger_table(batch, table) + 32 * (ptrdiff_t)words;
     ptrdiff_t back = 32 * (ptrdiff_t)words + slope;
     for (int word = 0; word < words; word++, counted++, sums += 32) {
-        SIMD for (int x = 0; x < 32; x++) sums[x] =
-            counted->before + count_before(counted->cells, x);
+        VECTORISE
+        for (int x = 0; x < 32; x++)
+            sums[x] = counted->before + count_before(counted->cells, x);
     }
     for (int left = (batch->rows - 1) * words; left > 0; left--, counted++, sums += 32) {
         struct larger_word word = *counted;
-        SIMD for (int x = 0; x < 32; x++) sums[x] =
-            sums[x - back] + word.before + count_before(word.cells, x);
+        VECTORISE
+        for (int x = 0; x < 32; x++)
+            sums[x] = sums[x - back] + word.before + count_before(word.cells, x);
     }
 }
 
