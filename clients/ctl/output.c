@@ -12,6 +12,17 @@
 #include "common/cli.h"
 #include "common/text.h"
 
+/* For a file that the daemon has written. */
+static bool write_data(FILE *file, const struct grid *grid, UNUSED json_t *reply)
+{
+    return fwrite(grid->data, (size_t)grid->width, 1, file) == 1;
+}
+
+static bool write_rle_or_text(FILE *file, const struct grid *grid, json_t *reply)
+{
+    return (grid->type == text_grid ? write_data : write_rle)(file, grid, reply);
+}
+
 static const struct {
     enum format format;
     const char *ending;
@@ -21,10 +32,15 @@ static const struct {
 #ifdef HAVE_TURBOJPEG
     { FORMAT_JPEG, ".jpg", write_jpeg },
 #endif
-    { FORMAT_NPY, ".npy", write_npy },    { FORMAT_KFR, ".kfr", write_kfr },
-    { FORMAT_RLE, ".rle", write_rle },    { FORMAT_Y4M, ".y4m", NULL },
-    { FORMAT_MP4, ".mp4", NULL },         { FORMAT_MOV, ".mov", NULL },
-    { FORMAT_MKV, ".mkv", NULL },         { FORMAT_WEBM, ".webm", NULL },
+    { FORMAT_NPY, ".npy", write_npy },
+    { FORMAT_KFR, ".kfr", write_kfr },
+    { FORMAT_RLE, ".rle", write_rle_or_text },
+    { FORMAT_MACROCELL, ".mc", write_data },
+    { FORMAT_Y4M, ".y4m", NULL },
+    { FORMAT_MP4, ".mp4", NULL },
+    { FORMAT_MOV, ".mov", NULL },
+    { FORMAT_MKV, ".mkv", NULL },
+    { FORMAT_WEBM, ".webm", NULL },
     { FORMAT_CONF, ".conf", write_text },
 };
 

@@ -20,6 +20,7 @@ enum format {
     FORMAT_MOV = 128,
     FORMAT_MKV = 256,
     FORMAT_WEBM = 512,
+    FORMAT_MACROCELL = 1024,
     FORMAT_CONF = 1 << 16,
 };
 

@@ -7,10 +7,11 @@
 static const struct grid_type types[] = {
     { "bgra", 32, "|u1" },   { "bits", 1, "|u1" },    { "uint8", 8, "|u1" },
     { "uint16", 16, "<u2" }, { "uint32", 32, "<u4" }, { "float64", 64, "<f8" },
+    { "text", 8, "|u1" },
 };
 
 const struct grid_type *const pixel_grid = &types[0], *const cell_grid = &types[1],
-                              *const real_grid = &types[5];
+                              *const real_grid = &types[5], *const text_grid = &types[6];
 
 static const struct grid_type *find_type(const char *name)
 {

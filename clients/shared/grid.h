@@ -11,7 +11,8 @@ struct grid_type {
     const char *numpy; /* the dtype of one number */
 };
 
-extern const struct grid_type *const pixel_grid, *const cell_grid, *const real_grid;
+extern const struct grid_type *const pixel_grid, *const cell_grid, *const real_grid,
+                                                                       *const text_grid;
 
 struct grid {
     const struct grid_type *type;

@@ -57,6 +57,7 @@ const struct type_info pattern_type_info = {
 const struct type_info placement_type_info = { "position", "X,Y", .kind = VALUE_STRING };
 const struct type_info rule_type_info = { "rule", "RULE|FILE", .file = FILE_IF_RULE };
 const struct type_info rule_file_type_info = { "file", "FILE", .file = FILE_ALWAYS };
+const struct type_info generations_type_info = { "integer", "N", .kind = VALUE_INTEGER };
 const struct type_info frame_range_type_info = { "range", "A-B", .kind = VALUE_STRING };
 const struct type_info time_type_info = { "time", "TIME", .kind = VALUE_STRING };
 const struct type_info hours_type_info = { "hours", "HOURS", .kind = VALUE_STRING };

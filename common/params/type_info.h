@@ -63,4 +63,4 @@ extern const struct type_info image_type_info;
 extern const struct type_info center_type_info, length_type_info, corners_type_info,
     points_type_info, palette_type_info, colour_type_info, pattern_type_info, placement_type_info,
     rule_type_info, rule_file_type_info, frame_range_type_info, hours_type_info, time_type_info,
-    scene_type_info;
+    generations_type_info, scene_type_info;

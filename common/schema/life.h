@@ -34,9 +34,15 @@ enum { BOARD_SIDE_MAX = 1 << 20 };
     NULL, "where the pattern's top-left cell goes", 0, BOARD_SIDE_MAX, .default_help = "centred"
 
 #define LIFE_RUN_FIELDS(owner)                                                                   \
-    { PARAM(owner, generations, whole), "100", "how many generations to run", 0, 1e15 },         \
+    { PARAM(owner, generations, generations), "100",                                             \
+      "how many generations to run, such as 500, 1e9 or 2^60", 0, 0x1p1000 },                    \
     { PARAM(owner, output, choice), "none", "whether the cells come back",                       \
-      CHOICES("none", "cells"), .flag = PARAM_FLAG_NONE }
+      CHOICES("none", "cells"), .flag = PARAM_FLAG_NONE },                                       \
+    LIFE_FORMAT_FIELD(owner)
+
+#define LIFE_FORMAT_FIELD(owner)                                                                 \
+    { PARAM(owner, format, choice), "grid", "how the cells of an unbounded universe come back",  \
+      CHOICES("grid", "rle", "macrocell"), .flag = PARAM_FLAG_NONE }
 
 /* These become keys of the stream, and are parsed with its others. */
 #define LIFE_LOAD_FIELDS                                                                         \

@@ -44,7 +44,7 @@ static const struct method_schema methods[] = {
     { "Open", FIELDS(STREAM_FIELD(_)) },
     { "Close", FIELDS(STREAM_FIELD(_)) },
     { "LifeLoad", FIELDS(STREAM_FIELD(_), LIFE_LOAD_FIELDS, KEEP_FIELD(_)) },
-    { "LifeSave", FIELDS(STREAM_FIELD(_), INLINE_FIELD(_, _)) },
+    { "LifeSave", FIELDS(STREAM_FIELD(_), LIFE_FORMAT_FIELD(_), INLINE_FIELD(_, _)) },
     { "Jobs", no_fields },
     { "Cancel", FIELDS(CANCEL_FIELDS(_)) },
     { "Fractal",

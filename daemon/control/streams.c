@@ -16,6 +16,12 @@ static const struct param data_params[] = {
     INLINE_FIELD(struct stream_command, in_line),
     { 0 },
 };
+static const struct param save_params[] = {
+    STREAM_FIELD(struct stream_command),
+    LIFE_FORMAT_FIELD(struct stream_command),
+    INLINE_FIELD(struct stream_command, in_line),
+    { 0 },
+};
 static const struct param set_params[] = {
     STREAM_FIELD(struct stream_command),
     SET_FIELDS(struct stream_command),
@@ -231,5 +237,5 @@ int method_life_load(struct daemon *daemon, struct call *call, struct error *err
 
 int method_life_save(struct daemon *daemon, struct call *call, struct error *err)
 {
-    return send_query(daemon, call, data_params, command_life_save, err);
+    return send_query(daemon, call, save_params, command_life_save, err);
 }

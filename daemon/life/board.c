@@ -14,10 +14,12 @@ static int parse_placement(const struct param *param, const char *text, void *fi
 static json_t *format_placement(UNUSED const struct param *param, const void *field)
 {
     const struct board_config *config = CONTAINER_OF(field, const struct board_config, at);
-    return config->pattern.loaded ? json_sprintf("%d,%d", config->at.x, config->at.y) : json_null();
+    bool is_placed = config->edges != EDGES_UNBOUNDED || config->at.x || config->at.y;
+    return config->pattern.loaded && is_placed ? json_sprintf("%d,%d", config->at.x, config->at.y)
+                                               : json_null();
 }
 
-/* The position `at` of a board_config, which has a value exactly when there is a pattern. */
+/* The position `at` of a board_config, which has a value when a pattern has been put there. */
 static const struct param_type placement_type = {
     .parse = parse_placement,
     .format = format_placement,
@@ -127,7 +129,7 @@ static int place_pattern(struct board_config *config, bool at_given, struct erro
         config->at =
             (struct position){ usual_place(pattern, pattern->place_x, size.width, board.width),
                                usual_place(pattern, pattern->place_y, size.height, board.height) };
-    return 0;
+    return pattern_flatten(&config->pattern, err);
 }
 
 static int make_square(struct size *board, const json_t *given, struct error *err)
@@ -252,12 +254,12 @@ static size_t first_run_from(const struct run *runs, size_t count, int y)
 
 /* If the file's rule has been overridden by one with fewer states, cells in the missing states are
  * dead. */
-static int state_of(const struct board_config *config, const struct run *run)
+int board_state_of(const struct board_config *config, int state)
 {
     const struct life_tree *tree = config->rule.counts.tree;
-    if (config->history && !(tree && tree->counts_only_live && run->state == HISTORY_BOUNDARY))
-        return run->state % 2;
-    return run->state < rule_states(config->rule.counts) ? run->state : 0;
+    if (config->history && !(tree && tree->counts_only_live && state == HISTORY_BOUNDARY))
+        return state % 2;
+    return state < rule_states(config->rule.counts) ? state : 0;
 }
 
 static int fill_pattern_rows(struct queue *queue, const struct board_config *config,
@@ -277,7 +279,7 @@ static int fill_pattern_rows(struct queue *queue, const struct board_config *con
     for (int plane = 0; plane < life_plane_count(config->rule.counts); plane++) {
         memset(bits, 0, (size_t)rows * row_bytes);
         for (const struct run *run = &runs[first]; run < &runs[end]; run++)
-            if (life_plane_holds(plane, state_of(config, run)))
+            if (life_plane_holds(plane, board_state_of(config, run->state)))
                 set_cells(bits + (size_t)(run->y - first_y) * row_bytes, config->at.x + run->x,
                           config->at.x + run->x + run->length);
         life_write_rows(queue, life, plane, config->at.y + first_y, rows, bits);

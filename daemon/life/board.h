@@ -42,6 +42,9 @@ bool board_apply_rule(const struct board_config *config, struct life *life);
 struct life_program *board_program(struct queue *queue, const struct board_config *config,
                                    double generations);
 
+/* The state that a cell starts in, if the pattern gives it this one. */
+int board_state_of(const struct board_config *config, int state);
+
 /* Puts the first cells into some rows of an empty board with its rule. Returns 0 or -ENOMEM. */
 int board_fill(struct queue *queue, const struct board_config *config, struct life *life, int top,
                int rows);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "gpu/life/honeycomb.h"
+#include "gpu/life/window_view.h"
 
 #define ROWS_MIN 12.0 /* of cells, across the frame's shorter side */
 /* Every cell in view is counted for each frame, so the cost grows as this shrinks. */
@@ -26,7 +27,9 @@ static double limit_cell(const struct board_camera_limits *limits, double cell)
                                     : (struct board_point){ board.width, board.height };
     double whole = MIN(frame.width / extent.x, frame.height / extent.y);
     double largest = MAX(MIN(frame.width, frame.height) / ROWS_MIN, limits->home.cell_pixels);
-    return CLAMP(cell, MIN(MAX(whole, CELL_PIXELS_MIN), limits->home.cell_pixels), largest);
+    double least =
+        limits->unbounded_cell_min > 0 ? limits->unbounded_cell_min : MAX(whole, CELL_PIXELS_MIN);
+    return CLAMP(cell, MIN(least, limits->home.cell_pixels), largest);
 }
 
 static double limit_centre(double centre, int cells, double cells_in_view, bool torus)
@@ -38,6 +41,8 @@ static double limit_centre(double centre, int cells, double cells_in_view, bool 
 static struct life_camera keep_on_board(const struct board_camera_limits *limits,
                                         struct life_camera at)
 {
+    if (limits->unbounded_cell_min > 0)
+        return life_camera_within_precision(at);
     struct size frame = limits->frame, board = limits->board;
     if (limits->hexagonal && !limits->torus)
         return honeycomb_limit_camera(at, frame, board);

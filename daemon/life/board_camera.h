@@ -9,6 +9,8 @@ struct board_camera_limits {
     struct life_camera home;
     struct size frame, board;
     bool torus, hexagonal;
+    /* In an unbounded universe, the size in pixels to which a cell may shrink; otherwise 0. */
+    double unbounded_cell_min;
 };
 
 /* Starts as zeros, which is at home. */

@@ -54,6 +54,11 @@ static void queue_stroke(struct brush *brush, const struct life_stroke *stroke)
         brush->strokes[brush->count++] = *stroke;
 }
 
+bool brush_reaches(const struct life_camera *camera)
+{
+    return camera->cell_pixels >= 0.5 && MAX(fabs(camera->x), fabs(camera->y)) < 0x1p29;
+}
+
 static void place_on_squares(struct life_stroke *stroke, const struct finger *finger,
                              const struct life_camera *camera, struct size frame, struct size board)
 {

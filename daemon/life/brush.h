@@ -13,6 +13,10 @@ struct brush {
     uint64_t landings; /* each one changes the random cells */
 };
 
+/* Whether a finger may draw in an unbounded universe. A stroke would otherwise have too many cells,
+ * or places that are too far off. */
+bool brush_reaches(const struct life_camera *camera);
+
 /* Adds the stroke that a finger has made since the last frame. Returns about what share of the
  * frame it brings to life, which is 0 if the finger has stayed on its cell. */
 double brush_add(struct brush *brush, const struct finger *finger, const struct life_camera *camera,

@@ -34,12 +34,16 @@ void interaction_step(struct interaction *interaction, const struct touches *tou
 {
     const struct board_camera_limits *limits = &interaction->limits;
     finger_roles_update(&interaction->roles, touches, limits->frame, elapsed);
-    struct touches pinch = find_pinch(&interaction->roles, touches);
+    /* Where fingers cannot draw, they all move the view. */
+    struct life_camera before = board_camera_position(&interaction->camera, limits);
+    bool draws = limits->unbounded_cell_min == 0 || brush_reaches(&before);
+    struct touches pinch = draws ? find_pinch(&interaction->roles, touches) : *touches;
     bool moved = board_camera_step(&interaction->camera, limits, &pinch, elapsed);
 
     struct life_camera camera = board_camera_position(&interaction->camera, limits);
     interaction->recent_ink *= exp(-elapsed);
-    for (int i = 0; i < touches->count; i++)
+    draws &= limits->unbounded_cell_min == 0 || brush_reaches(&camera);
+    for (int i = 0; draws && i < touches->count; i++)
         if (interaction->roles.fingers[i].role == FINGER_DRAWS)
             interaction->recent_ink +=
                 brush_add(&interaction->brush, &touches->fingers[i], &camera, limits);

@@ -9,6 +9,13 @@ extern const struct param_type pattern_type;
 
 /* These take a pattern that came from pattern_type, or one that was never loaded. */
 
+/* Gives a pattern its runs if it is a tree, as a board needs them. Returns 0, -ENOMEM, or -EINVAL
+ * if they would be past a limit. */
+int pattern_flatten(struct pattern *pattern, struct error *err);
+
+/* Undoes any change to `placed`, `place_x` and `place_y`. */
+void pattern_restore_place(struct pattern *pattern);
+
 /* The CRC-32 of the cells, which does not depend on the file's comments or compression. */
 uint32_t pattern_checksum(const struct pattern *pattern);
 size_t pattern_memory_bytes(const struct pattern *pattern);

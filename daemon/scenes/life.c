@@ -7,6 +7,7 @@
 #include "daemon/life/board_state.h"
 #include "daemon/life/reseeder.h"
 #include "daemon/scenes/life/look.h"
+#include "daemon/scenes/life/unbounded.h"
 
 struct life_state {
     const struct life_settings *settings;
@@ -28,10 +29,18 @@ struct life_state {
     bool is_film;
 };
 
+static const struct scene *life_variant(const void *values)
+{
+    const struct life_settings *settings = values;
+    return is_unbounded(&settings->config) ? &unbounded_life_scene : &life_scene;
+}
+
 static size_t life_scene_memory_bytes(const void *values, struct size size)
 {
     const struct life_settings *settings = values;
     const struct board_config *config = &settings->config;
+    if (is_unbounded(config))
+        return unbounded_life_scene.memory_bytes(values, size);
     struct size board = config->board;
     return life_memory_bytes(board.width, board.height, config->rule.counts) +
            (settings->reseed ? life_changes_bytes() : 0) +
@@ -118,7 +127,7 @@ static int create_interaction(struct life_state *state, const struct scene_env *
         return FAIL_MEMORY(err);
     interaction->limits =
         (struct board_camera_limits){ life_framing_camera(framing, board), env->size, board,
-                                      framing->torus, framing->hexagonal };
+                                      framing->torus, .hexagonal = framing->hexagonal };
     life_prepare_dimming(settings, colours, interaction);
     return 0;
 }
@@ -296,6 +305,7 @@ const struct scene life_scene = {
     .figures = FIGURE_GENERATION | FIGURE_POPULATION,
     .validate = life_validate,
     .complete_changes = life_complete_changes,
+    .variant = life_variant,
     .memory_bytes = life_scene_memory_bytes,
     .create = life_scene_create,
     .destroy = life_scene_destroy,

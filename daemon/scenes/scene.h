@@ -84,6 +84,8 @@ struct scene {
     int (*complete_changes)(json_t *changes);
     /* For a scene that is made of others: lists their configs, then NULL. */
     const struct stream_config *(*item_at)(const void *settings, size_t index);
+    /* A scene whose state and hooks serve these settings, which may be this one. */
+    const struct scene *(*variant)(const void *settings);
     /* About how much memory the settings and a state take, on the host and the GPU together. */
     size_t (*memory_bytes)(const void *settings, struct size size);
     /* How much more they take in a stream that can be touched. */

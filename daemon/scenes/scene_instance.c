@@ -7,6 +7,8 @@ int scene_instance_init(struct scene_instance *instance, const struct scene *sce
                         const void *settings, const struct scene_instance *previous,
                         struct scene_env env, struct error *err)
 {
+    if (scene->variant)
+        scene = scene->variant(settings);
     if (env.is_film && scene->in_films)
         scene = scene->in_films;
     env.previous = previous && previous->scene == scene ? previous->state : NULL;

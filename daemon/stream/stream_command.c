@@ -2,6 +2,7 @@
 
 #include "daemon/base/log.h"
 #include "daemon/scenes/life.h"
+#include "daemon/scenes/life/unbounded.h"
 #include "daemon/settings/key_commands.h"
 #include "daemon/stream/change.h"
 
@@ -161,11 +162,25 @@ static json_t *read_board(struct queue *queue, const struct board_config *config
     return board_report(config, life, population);
 }
 
+static int save_universe(struct stream_command *command, struct stream *stream)
+{
+    frame_thread_set_saving(stream->thread, true);
+    int r =
+        unbounded_life_export(stream->renderer->scene.state, (enum export_format)command->format,
+                              command->in_line, &command->outcome);
+    frame_thread_set_saving(stream->thread, false);
+    return r;
+}
+
 int command_life_save(struct stream_command *command, struct stream *stream)
 {
     struct outcome *outcome = &command->outcome;
     if (check_shows_life(stream, &outcome->err) < 0)
         return -EINVAL;
+    if (stream->renderer->scene.scene == &unbounded_life_scene)
+        return save_universe(command, stream);
+    if (command->format == EXPORT_MACROCELL)
+        return FAIL(&outcome->err, -EINVAL, "%s", MACROCELL_NEEDS_UNBOUNDED);
     const struct board_config *config;
     struct life *life = life_scene_board(stream->renderer->scene.state, &config);
     struct result_buffer cells = board_buffer(config);

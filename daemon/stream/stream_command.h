@@ -27,6 +27,7 @@ struct stream_command {
     int64_t item;                 /* of a playlist, from 1; or 0 */
     bool in_line;                 /* a result goes inside the reply */
     bool keep, merge;             /* as the fields of Set */
+    int format;                   /* for command_life_save: enum export_format */
     struct shown_result shown;    /* for command_show */
     struct result_buffer *result; /* for command_show, which attaches it to the reply */
     struct outcome outcome;       /* its account pays for the command */

@@ -40,6 +40,7 @@
     X(trail, FRAME, TUNED)           \
     X(trail_update, GRID, GENERIC)   \
     X(trail_move, GRID, GENERIC)     \
+    X(trail_window, GRID, GENERIC)   \
     X(trail_zoom, FRAME, TUNED)      \
     X(glow_sample, GRID, GENERIC)    \
     X(glow_blur, GRID, GENERIC)      \
@@ -47,6 +48,7 @@
     X(hexagon_sample, GRID, GENERIC) \
     X(hexagons, FRAME, TUNED)        \
     X(life_changes, GRID, GENERIC)   \
+    X(life_margin, GRID, GENERIC)    \
     X(fill_random, GRID, GENERIC)    \
     X(stroke, GRID, GENERIC)         \
     X(life_step, CUSTOM, TUNED)      \

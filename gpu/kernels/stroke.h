@@ -65,6 +65,14 @@ PORTABLE void light_cells(const struct trail_layout *view, int word, int y, uint
     }
 }
 
+/* The cells of one word that are born. */
+PORTABLE uint32_t stroke_word(const struct stroke_pass *pass, struct stroke_span whole,
+                              struct stroke_span core, int word, int y)
+{
+    return (soup_word(&pass->soup, word, y) & column_mask(word, whole.left, whole.right)) |
+           column_mask(word, core.left, core.right);
+}
+
 PORTABLE void stroke_cell(const struct stroke_pass *pass, int row, UNUSED int unused)
 {
     const struct fill_random_pass *soup = &pass->soup;
@@ -72,8 +80,7 @@ PORTABLE void stroke_cell(const struct stroke_pass *pass, int row, UNUSED int un
     struct stroke_span whole = stroke_span_in(pass, pass->radius, y);
     struct stroke_span core = stroke_span_in(pass, STROKE_CORE_RADIUS, y);
     for (int word = whole.left / 32; 32 * word < whole.right; word++) {
-        uint32_t born = (soup_word(soup, word, y) & column_mask(word, whole.left, whole.right)) |
-                        column_mask(word, core.left, core.right);
+        uint32_t born = stroke_word(pass, whole, core, word, y);
         size_t index = (size_t)y * (size_t)soup->words + (size_t)word;
         soup->board.alive[index] |= born;
         for (int digit = 0; digit < soup->board.digits; digit++)

@@ -84,6 +84,17 @@ PORTABLE int view_offset(const struct trail_axis *axis, int place)
     return offset < 0 ? offset + axis->board_cells : offset;
 }
 
+PORTABLE uint32_t two_state_level(const struct trail_update_pass *pass, bool alive, uint32_t level)
+{
+    if (pass->plain)
+        return alive ? LEVEL_NEWBORN : 0;
+    if (!alive)
+        return approach(MIN(level, (uint32_t)LEVEL_JUST_DEAD), 0, pass->fading);
+    if (level < pass->flashes_below)
+        return LEVEL_NEWBORN;
+    return approach(MAX(level, (uint32_t)LEVEL_OLD), LEVEL_OLD, pass->ageing);
+}
+
 PORTABLE uint32_t cell_level(const struct trail_update_pass *pass, int column, int row,
                              uint32_t level)
 {
@@ -97,14 +108,7 @@ PORTABLE uint32_t cell_level(const struct trail_update_pass *pass, int column, i
         return top - top * 3 / 4 * age / (pass->dying_states + 1);
     }
 
-    bool alive = pass->board.alive[index] >> x % 32 & 1;
-    if (pass->plain)
-        return alive ? LEVEL_NEWBORN : 0;
-    if (!alive)
-        return approach(MIN(level, (uint32_t)LEVEL_JUST_DEAD), 0, pass->fading);
-    if (level < pass->flashes_below)
-        return LEVEL_NEWBORN;
-    return approach(MAX(level, (uint32_t)LEVEL_OLD), LEVEL_OLD, pass->ageing);
+    return two_state_level(pass, pass->board.alive[index] >> x % 32 & 1, level);
 }
 
 /* The live cells in some columns of the board and some rows of the view. */
@@ -120,6 +124,13 @@ PORTABLE int count_block(const struct trail_update_pass *pass, int left, int rig
                 cells[(size_t)board_place(&pass->layout.y, row) * (size_t)pass->words] & mask);
     }
     return count;
+}
+
+/* A block brightens at once, and fades as a trail. */
+PORTABLE uint32_t block_level(const struct trail_update_pass *pass, uint32_t present,
+                              uint32_t level)
+{
+    return approach(MAX(level, present), present, pass->fading);
 }
 
 /* A settled board is 3 % alive and a fresh soup 50 %; the square root makes both visible. */
@@ -138,7 +149,17 @@ PORTABLE uint32_t density_level(const struct trail_update_pass *pass, int column
     if (pass->plain)
         return (uint32_t)(density * (float)LEVEL_NEWBORN);
     uint32_t present = (uint32_t)(sqrtf(MIN(2 * density, 1)) * (float)LEVEL_NEWBORN);
-    return approach(MAX(level, present), present, pass->fading);
+    return block_level(pass, present, level);
+}
+
+PORTABLE void trail_show_level(const struct trail_update_pass *pass, struct trail_texel *texel,
+                               uint32_t level)
+{
+    texel->level = (uint16_t)level;
+    texel->shown = (uint16_t)(pass->plain ? level : approach(texel->shown, level, pass->easing));
+    int gain = pass->layout.span == SPAN_ONE ? 3 : 1; /* a busy block stays bright for longer */
+    int flare = MIN(gain * (texel->shown - LEVEL_OLD), (int)LEVEL_NEWBORN);
+    texel->heat = (uint16_t)MAX((int)(texel->heat * pass->cooling / LEVEL_ONE), flare);
 }
 
 PORTABLE void trail_update_cell(const struct trail_update_pass *pass, int column, int row)
@@ -146,11 +167,7 @@ PORTABLE void trail_update_cell(const struct trail_update_pass *pass, int column
     struct trail_texel *texel = texel_at(&pass->layout, column, row);
     uint32_t level = pass->layout.span == SPAN_ONE ? cell_level(pass, column, row, texel->level)
                                                    : density_level(pass, column, row, texel->level);
-    texel->level = (uint16_t)level;
-    texel->shown = (uint16_t)(pass->plain ? level : approach(texel->shown, level, pass->easing));
-    int gain = pass->layout.span == SPAN_ONE ? 3 : 1; /* a busy block stays bright for longer */
-    int flare = MIN(gain * (texel->shown - LEVEL_OLD), (int)LEVEL_NEWBORN);
-    texel->heat = (uint16_t)MAX((int)(texel->heat * pass->cooling / LEVEL_ONE), flare);
+    trail_show_level(pass, texel, level);
 }
 
 PORTABLE uint32_t texel_colour(const struct trail_pass *pass, int column, int row)

@@ -70,6 +70,14 @@ struct life_grid life_grid_for(struct size size, const struct life_rule *rule, b
 /* The layout of a view's last frame. */
 const struct trail_layout *life_view_layout(const struct life_view *view);
 
+/* A pass that has only the rates at which trails fade in a frame. Its cells are shown at once, and
+ * as old ones, unless it is softened, which needs a trail. */
+struct trail_update_pass life_trail_rates(double elapsed, double trail);
+void life_trail_soften(struct trail_update_pass *update, double elapsed, double trail);
+
+/* Sets the pixels from one texel to the next, and how many of them are lit. */
+void life_zoom_set_pitch(struct trail_zoom_pass *pass, double pitch);
+
 enum { GAP_FROM_PIXELS = 5 }; /* smaller cells have no room for a line between them */
 
 /* The side of the block of cells that a camera shows as one texel. */

@@ -73,6 +73,9 @@ struct life_view;
 void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *view,
                       const struct life_stroke *stroke);
 
+/* A stroke as gpu/kernels/stroke.h describes it, as yet with no board and no view. */
+struct stroke_pass life_stroke_pass(const struct life_stroke *stroke);
+
 /* Rows are copied as planes of bits: cell x is bit x % 8 of byte x / 8, and the padding is zero. */
 int life_plane_count(struct life_rule rule);
 size_t life_row_bytes(int width);
@@ -98,6 +101,14 @@ enum { LIFE_TILES_MAX = 1024 };
 void life_measure_changes(struct queue *queue, const struct life *life, struct buffer *memory,
                           struct rectangle region, struct size tiles, float *shares);
 size_t life_changes_bytes(void);
+
+enum { LIFE_MARGIN_MAX = 1024 };
+
+/* The fewest dead cells between any other cell and an edge, up to LIFE_MARGIN_MAX. The left and
+ * right edges count if `across`, and the others if `down`. `memory` has life_margin_bytes(). */
+int life_measure_margin(struct queue *queue, const struct life *life, struct buffer *memory,
+                        bool across, bool down);
+size_t life_margin_bytes(struct size board);
 
 /* How many rows can be filled, copied or counted in about one slice. */
 int life_band_rows(const struct life *life);

@@ -33,10 +33,8 @@ static void draw_part(struct queue *queue, const struct life *life, struct strok
     KERNEL_RUN(stroke, queue, &pass, MIN(region->height, life->pending_rows - region->y), 1);
 }
 
-void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *view,
-                      const struct life_stroke *stroke)
+struct stroke_pass life_stroke_pass(const struct life_stroke *stroke)
 {
-    life->unedited_steps = 0;
     bool downwards = stroke->from_y <= stroke->y;
     int dx = stroke->x - stroke->from_x, dy = stroke->y - stroke->from_y;
     double row_pitch = stroke->hexagonal ? HEXAGON_ROW_PITCH : 1;
@@ -45,8 +43,9 @@ void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *
                              MIN(stroke->from_y, stroke->y) - margin, abs(dx) + 2 * margin + 1,
                              abs(dy) + 2 * margin + 1 };
     box = overlap(box, stroke->bounds);
-    struct stroke_pass pass = {
-        .soup = { life->now, life->grid.words, box, .key = soup_mix(stroke->seed),
+    return (struct stroke_pass){
+        .soup = { .region = box,
+                  .key = soup_mix(stroke->seed),
                   .density = (uint32_t)lround(stroke->density * (1 << SOUP_DENSITY_BITS)) },
         .x = downwards ? stroke->from_x : stroke->x,
         .y = downwards ? stroke->from_y : stroke->y,
@@ -56,6 +55,16 @@ void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *
         .row_pitch = (float)row_pitch,
         .lean = stroke->hexagonal ? 0.5F : 0,
     };
+}
+
+void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *view,
+                      const struct life_stroke *stroke)
+{
+    life->unedited_steps = 0;
+    struct stroke_pass pass = life_stroke_pass(stroke);
+    struct rectangle box = pass.soup.region;
+    pass.soup.board = life->now;
+    pass.soup.words = life->grid.words;
     if (view && life_view_layout(view)->span == SPAN_ONE)
         pass.view = *life_view_layout(view);
     if (!life->grid.torus) {

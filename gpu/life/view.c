@@ -188,6 +188,15 @@ static struct zoom_axis aim_axis(const struct life_view *view, struct trail_axis
     return zoom;
 }
 
+/* The gap is that of a framing at each whole size, and grows smoothly in between. */
+void life_zoom_set_pitch(struct trail_zoom_pass *pass, double pitch)
+{
+    int smaller = gap_pixels((int)pitch), larger = gap_pixels((int)pitch + 1);
+    pass->pitch = (float)pitch;
+    pass->lit = (float)(pitch - smaller - (larger - smaller) * (pitch - floor(pitch)));
+    pass->texels_per_pixel = (float)(1 / pitch);
+}
+
 /* Changes the framing's layout, which is in the pass, to what the camera sees. */
 static void aim(const struct life_view *view, struct trail_zoom_pass *pass)
 {
@@ -197,13 +206,7 @@ static void aim(const struct life_view *view, struct trail_zoom_pass *pass)
     layout->span = (int64_t)block * SPAN_ONE;
     pass->x = aim_axis(view, &layout->x, block, view->framing.width, camera->x);
     pass->y = aim_axis(view, &layout->y, block, view->framing.height, camera->y);
-
-    /* The gap is that of a framing at each whole size, and grows smoothly in between. */
-    double pitch = block * camera->cell_pixels;
-    int smaller = gap_pixels((int)pitch), larger = gap_pixels((int)pitch + 1);
-    pass->pitch = (float)pitch;
-    pass->lit = (float)(pitch - smaller - (larger - smaller) * (pitch - floor(pitch)));
-    pass->texels_per_pixel = (float)(1 / pitch);
+    life_zoom_set_pitch(pass, block * camera->cell_pixels);
 }
 
 static struct zoom_axis framed_axis(const struct trail_axis *axis, int pitch, int frame_pixels)
@@ -260,6 +263,24 @@ static uint32_t remaining(double elapsed, double time_constant)
     return (uint32_t)(LEVEL_ONE * exp(-elapsed / time_constant));
 }
 
+struct trail_update_pass life_trail_rates(double elapsed, double trail)
+{
+    if (trail == 0)
+        return (struct trail_update_pass){ .plain = true };
+    return (struct trail_update_pass){
+        .fading = remaining(elapsed, trail / 3),
+        .ageing = remaining(elapsed, trail / 2),
+        .cooling = remaining(elapsed, 1.5 * trail),
+    };
+}
+
+void life_trail_soften(struct trail_update_pass *update, double elapsed, double trail)
+{
+    update->easing = remaining(elapsed, MIN(trail / 8, EASING_SECONDS));
+    update->flashes_below =
+        LEVEL_JUST_DEAD * remaining(FLASH_INTERVAL_SECONDS, trail / 3) / LEVEL_ONE + 1;
+}
+
 void life_view_draw(struct life_view *view, double elapsed, double trail,
                     const struct colormap *colormap, const struct frame *frame)
 {
@@ -274,25 +295,15 @@ void life_view_draw(struct life_view *view, double elapsed, double trail,
         aim(view, &paint);
     else
         aim_at_framing(view, &paint);
-    struct trail_update_pass update = {
-        .layout = paint.trail.layout,
-        .board = life->now,
-        .words = life->grid.words,
-        .dying_states = life->rule.dying_states,
-        .plain = trail == 0 || view->shows_states,
-    };
-    if (!update.plain) {
-        update.fading = remaining(elapsed, trail / 3);
-        update.ageing = remaining(elapsed, trail / 2);
-        update.cooling = remaining(elapsed, 1.5 * trail);
-    }
+    struct trail_update_pass update = life_trail_rates(elapsed, view->shows_states ? 0 : trail);
+    update.layout = paint.trail.layout;
+    update.board = life->now;
+    update.words = life->grid.words;
+    update.dying_states = life->rule.dying_states;
     change_layout(frame->queue, view, &update);
     /* A new view shows its cells at once, and as old ones, so that moving it causes no flash. */
-    if (!update.plain && view->drawn) {
-        update.easing = remaining(elapsed, MIN(trail / 8, EASING_SECONDS));
-        update.flashes_below =
-            LEVEL_JUST_DEAD * remaining(FLASH_INTERVAL_SECONDS, trail / 3) / LEVEL_ONE + 1;
-    }
+    if (!update.plain && view->drawn)
+        life_trail_soften(&update, elapsed, trail);
     view->drawn = true;
     if (view->shows_states)
         KERNEL_RUN(life_states, frame->queue, &(struct life_states_pass){ update },

@@ -6,7 +6,7 @@ static void check(const struct pattern *pattern)
 {
     size_t count;
     const struct run *runs = pattern_runs(pattern, &count);
-    REQUIRE(MAX(pattern->size.width, pattern->size.height) <= BOARD_SIDE_MAX);
+    REQUIRE(MAX(pattern->size.width, pattern->size.height) <= PATTERN_SIDE_MAX);
     for (size_t i = 0; i < count; i++) {
         REQUIRE(runs[i].x >= 0 && runs[i].x + runs[i].length <= pattern->size.width);
         REQUIRE(runs[i].y >= (i ? runs[i - 1].y : 0) && runs[i].y < pattern->size.height);

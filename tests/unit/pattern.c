@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "common/text.h"
+#include "daemon/life/formats/formats.h"
 #include "daemon/life/pattern_file.h"
 #include "tests/unit/unit.h"
 
@@ -16,17 +17,18 @@ static void broken_patterns_name_the_cause(UNUSED void **state)
         { "#C a\r\nx = 3, y = 3\r\nbo$2b?!", "line 3" },
         { "x = -1, y = 3\no!", "from 0 to" },
         { "99999999999999999999o!", "cells across" },
-        { "x = 3000000, y = 7\no!", "at least 3000000x7" },
+        { "x = 3000000000, y = 7\no!", "3000000000x7" },
         { "yPo!", "is not RLE" },
         { "!Name: Glider\n", "no pattern" },
         { "!Name: Glider\n.O.\n.#O\n", "line 3" },
         { "#Life 1.05\n#P one two\n*\n", "block's place" },
         { "#Life 1.06\n0 0\n1 2 3\n", "line 3" },
-        { "#Life 1.06\n-5000000 0\n5000000 1\n0 9\n", "at least 10000001x10" },
+        { "2000000o!", "a run of live cells" },
+        { "#Life 1.06\n-5000000000 0\n5000000000 1\n0 9\n", "10000000001x10" },
         { "[M2]\n*$\n4 0 2 0 0\n", "line 3" },
         { "[M2]\n*$\n5 1 0 0 0\n", "line 3" },
         { "[M2]\n*********$\n", "line 2" },
-        { "[M2]\n62 0 0 0 0\n", "61 levels" },
+        { "[M2]\n1021 0 0 0 0\n", "1020 levels" },
         { "#MCell 4.20\n#L 3A\n#L 2Z\n", "line 3" },
         { "#MCell 4.20\n#BOARD 0x9\n#L A\n", "line 2" },
         { "#MCell 4.20\n#RULE 23/3\n", "no pattern" },
@@ -87,21 +89,25 @@ static void mcell_gives_a_rule_and_a_board(UNUSED void **state)
     }
 }
 
-static void a_vast_tree_is_refused_unopened(UNUSED void **state)
+static void a_vast_tree_opens_and_is_not_flattened(UNUSED void **state)
 {
     static const struct {
         int levels;
         const char *cause;
-    } cases[] = { { 20, "runs of cells" }, { 40, "at least 1099511627769x1099511627769" } };
+    } cases[] = { { 20, "runs of cells" }, { 40, "cells across" }, { 70, "61 levels" } };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char text[1024] = "[M2]\n*$\n";
+        char text[2048] = "[M2]\n*$\n";
         for (int level = 4, node = 1; level <= cases[i].levels; level++, node++)
             text_append(text, sizeof text, "%d %d %d %d %d\n", level, node, node, node, node);
         struct pattern pattern = { 0 };
         struct error err;
-        assert_int_equal(pattern_parse(text, strlen(text), &pattern, &err), -EINVAL);
+        struct pattern flat = { 0 };
+        assert_int_equal(pattern_parse(text, strlen(text), &pattern, &err), 0);
+        assert_true(pattern_is_tree(&pattern));
+        assert_int_equal(macrocell_flatten(&pattern, &flat, &err), -EINVAL);
         assert_contains(err.text, cases[i].cause);
-        assert_int_equal(pattern.runs.size, 0);
+        assert_int_equal(flat.runs.size, 0);
+        pattern_finish(&pattern);
     }
 }
 
@@ -141,7 +147,7 @@ int main(void)
         cmocka_unit_test(broken_patterns_name_the_cause),
         cmocka_unit_test(every_format_gives_the_same_runs),
         cmocka_unit_test(mcell_gives_a_rule_and_a_board),
-        cmocka_unit_test(a_vast_tree_is_refused_unopened),
+        cmocka_unit_test(a_vast_tree_opens_and_is_not_flattened),
         cmocka_unit_test(accepted_runs_lie_within_the_pattern),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

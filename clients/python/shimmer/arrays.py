@@ -17,6 +17,7 @@ from .errors import Failed, ProtocolError
 DTYPES = {
     "bgra": "u1",
     "bits": "u1",
+    "text": "u1",
     "uint8": "u1",
     "uint16": "<u2",
     "uint32": "<u4",
@@ -73,6 +74,8 @@ def to_array(data: Mapping[str, Any], fds: Sequence[int]) -> NDArray[Any]:
         )
 
     rows = memory[: height * data["stride"]].view(DTYPES[kind]).reshape(height, -1)
+    if kind == "text":
+        return rows.reshape(-1)
     if kind == "bits":
         return np.unpackbits(rows, axis=1, count=width, bitorder="little")
     if kind == "bgra":

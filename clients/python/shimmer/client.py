@@ -34,6 +34,14 @@ def _progress_of(reply: Mapping[str, Any]) -> JobProgress:
     return done
 
 
+def _with_big_integers(reply: dict[str, Any]) -> dict[str, Any]:
+    """Turns the numbers of a Life reply back into ints. Past 2^53 they travel as text."""
+    reply |= {key: int(reply[key]) for key in ("generation", "population", "width", "height")}
+    if reply.get("bounds"):
+        reply["bounds"] = {key: int(value) for key, value in reply["bounds"].items()}
+    return reply
+
+
 class Client:
     """Finds the socket as shimmerctl does, and connects once for each call.
 
@@ -178,9 +186,13 @@ class Client:
             {"stream": stream, "pattern": pattern, "at": at, "rule_file": rule_file, "keep": keep},
         )
 
-    def life_save(self, stream: str) -> replies.LifeSave:
-        """Copies a Life stream's board, as `data` with a state for each cell."""
-        return cast(replies.LifeSave, self._call("LifeSave", {"stream": stream}))
+    def life_save(self, stream: str, format: str | None = None) -> replies.LifeSave:
+        """Copies a Life stream's board, as `data` with a state for each cell.
+
+        For an unbounded universe, a `format` of "rle" or "macrocell" gives that file's bytes.
+        """
+        reply = self._call("LifeSave", {"stream": stream, "format": format})
+        return cast(replies.LifeSave, _with_big_integers(reply))
 
     def jobs(self) -> list[replies.Job]:
         """Lists the jobs of every client."""
@@ -224,7 +236,7 @@ class Client:
     def life_run(self, *, progress: Progress | None = None, **fields: Value) -> replies.LifeRun:
         """Runs a Life board. With output="cells", `data` has a state for each cell."""
         reply = with_rule_file(lambda each: self._run_job("LifeRun", each, progress), fields)
-        return cast(replies.LifeRun, reply)
+        return cast(replies.LifeRun, _with_big_integers(reply))
 
     @functools.cached_property
     def _schema(self) -> replies.Describe:

@@ -141,9 +141,17 @@ class Hours(TypedDict, total=False):
     items: list[int]
 
 
+class Bounds(TypedDict):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
 class LifeSave(TypedDict, total=False):
     generation: int
     population: int
+    bounds: Bounds | None
     width: int
     height: int
     rule: str
@@ -204,6 +212,8 @@ class LifeRun(TypedDict, total=False):
     seconds_left: float
     generation: int
     population: int
+    bounds: Bounds | None
+    reached_edge: int
     width: int
     height: int
     rule: str

@@ -10,3 +10,7 @@ int read_plaintext(struct pattern_builder *builder, struct error *err); /* and L
 int read_life_106(struct pattern_builder *builder, struct error *err);
 int read_mcell(struct pattern_builder *builder, struct error *err);
 int read_macrocell(struct pattern_builder *builder, struct error *err);
+
+/* Gives `flat`, which starts as zeros, the runs of a pattern that is a tree. Returns 0, -ENOMEM, or
+ * -EINVAL if they would be past a limit. */
+int macrocell_flatten(const struct pattern *source, struct pattern *flat, struct error *err);

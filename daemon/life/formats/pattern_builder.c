@@ -4,21 +4,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool fits_a_board(struct bounds bounds)
+static bool is_within_limit(struct bounds bounds)
 {
-    return MAX(bounds.right - bounds.left, bounds.bottom - bounds.top) <= BOARD_SIDE_MAX;
+    return MAX(bounds.right - bounds.left, bounds.bottom - bounds.top) <= PATTERN_SIDE_MAX;
 }
 
 int pattern_builder_check_size(struct pattern_builder *builder, struct error *err)
 {
     struct bounds bounds = builder->bounds;
-    if (bounds_are_empty(bounds) || fits_a_board(bounds))
+    if (bounds_are_empty(bounds) || is_within_limit(bounds))
         return 0;
     builder->at = NULL;
     return FAIL(err, -EINVAL,
-                "it needs a board of at least %" PRId64 "x%" PRId64
-                ", and the limit is %d cells across",
-                bounds.right - bounds.left, bounds.bottom - bounds.top, BOARD_SIDE_MAX);
+                "it has %" PRId64 "x%" PRId64
+                " cells, and the limit is %d across; save it as a macrocell file",
+                bounds.right - bounds.left, bounds.bottom - bounds.top, PATTERN_SIDE_MAX);
 }
 
 int pattern_builder_check_runs(double runs, struct error *err)
@@ -45,8 +45,11 @@ static struct run *runs_of(struct pattern *pattern, size_t *count)
 int pattern_builder_add(struct pattern_builder *builder, int64_t x, int64_t y, int length,
                         int state, struct error *err)
 {
+    if (length > BOARD_SIDE_MAX)
+        return FAIL(err, -EINVAL, "a run of live cells is over the limit of %d cells across",
+                    BOARD_SIDE_MAX);
     pattern_builder_add_margin(builder, (struct bounds){ x, y, x + length, y + 1 });
-    if (!fits_a_board(builder->bounds))
+    if (!is_within_limit(builder->bounds))
         return 0; /* reading goes on, to learn the size that it needs */
 
     struct pattern *pattern = builder->pattern;
@@ -55,7 +58,8 @@ int pattern_builder_add(struct pattern_builder *builder, int64_t x, int64_t y, i
     struct run *runs = runs_of(pattern, &count), *last = count ? &runs[count - 1] : NULL;
     struct run run = { (int)(x - builder->origin_x), (int)(y - builder->origin_y), 0,
                        (uint8_t)state };
-    if (last && last->y == run.y && last->x + last->length == run.x && last->state == run.state) {
+    if (last && last->y == run.y && last->x + last->length == run.x && last->state == run.state &&
+        last->length + length <= BOARD_SIDE_MAX) {
         run.x = last->x;
         length += last->length;
         pattern->runs.size -= sizeof run;
@@ -87,11 +91,21 @@ void pattern_builder_next_line(struct pattern_builder *builder)
     builder->at += *builder->at == '\n';
 }
 
-/* A counting sort, so that the time stays proportional to the pattern's size. */
+static int compare_rows(const void *a, const void *b)
+{
+    return ((const struct run *)a)->y - ((const struct run *)b)->y;
+}
+
+/* A counting sort, so that the time stays proportional to the pattern's size, unless there are too
+ * many rows to count. */
 static int sort_by_row(struct pattern *pattern, struct error *err)
 {
     size_t count;
     struct run *runs = runs_of(pattern, &count);
+    if (pattern->size.height > BOARD_SIDE_MAX) {
+        qsort(runs, count, sizeof *runs, compare_rows);
+        return 0;
+    }
     struct bytes unsorted = { 0 };
     uint32_t *starts = calloc((size_t)pattern->size.height + 1, sizeof *starts);
     int r = starts && bytes_append(&unsorted, runs, pattern->runs.size) == 0 ? 0 : FAIL_MEMORY(err);
@@ -109,7 +123,7 @@ static int sort_by_row(struct pattern *pattern, struct error *err)
     return r;
 }
 
-static int finish(const struct pattern_builder *builder, struct error *err)
+int pattern_builder_finish(const struct pattern_builder *builder, struct error *err)
 {
     struct pattern *pattern = builder->pattern;
     struct bounds bounds = builder->bounds;
@@ -146,5 +160,5 @@ int pattern_builder_read(const char *text, pattern_builder_reader reader, struct
         r = pattern_builder_check_size(&builder, err);
     if (r == -EINVAL && builder.at)
         error_prefix(err, "line %d", line_number(text, builder.at));
-    return r < 0 ? r : finish(&builder, err);
+    return r < 0 ? r : pattern_builder_finish(&builder, err);
 }

@@ -29,6 +29,9 @@ typedef int (*pattern_builder_reader)(struct pattern_builder *builder, struct er
 int pattern_builder_read(const char *text, pattern_builder_reader reader, struct pattern *pattern,
                          struct error *err);
 
+/* For a builder that is used with no reader: makes a pattern of what has been added. */
+int pattern_builder_finish(const struct pattern_builder *builder, struct error *err);
+
 /* Adds a horizontal run of cells. Runs may come in any order. */
 int pattern_builder_add(struct pattern_builder *builder, int64_t x, int64_t y, int length,
                         int state, struct error *err);
@@ -36,7 +39,7 @@ int pattern_builder_add(struct pattern_builder *builder, int64_t x, int64_t y, i
 /* Enlarges the pattern to include a rectangle, which need hold no live cells. */
 void pattern_builder_add_margin(struct pattern_builder *builder, struct bounds margin);
 
-/* Fails, naming the size needed, if the pattern is larger than any board. */
+/* Fails, naming its size, if the pattern is too large to have runs. */
 int pattern_builder_check_size(struct pattern_builder *builder, struct error *err);
 int pattern_builder_check_runs(double runs, struct error *err);
 

@@ -66,7 +66,7 @@ static int read_header(struct pattern_builder *builder, struct bounds *declared,
             int64_t *side = letter == 'x' ? &declared->right : &declared->bottom;
             if (!scan_whole(&builder->at, side) || *side < 0 || *side > PATTERN_COORDINATE_MAX)
                 return FAIL(err, -EINVAL, "the header's x and y must be from 0 to %d",
-                            BOARD_SIDE_MAX);
+                            PATTERN_SIDE_MAX);
         } else {
             size_t length = value_length(builder->at);
             if (key_length == 4 && strncasecmp(key, "rule", 4) == 0)
@@ -81,12 +81,12 @@ static int read_header(struct pattern_builder *builder, struct bounds *declared,
 /* Long lines are sometimes wrapped in the middle of a number. */
 static int read_count(struct pattern_builder *builder)
 {
-    int count = 0;
+    int64_t count = 0;
     for (; isdigit((unsigned char)*builder->at); skip_space(builder)) {
         int digit = *builder->at++ - '0';
-        count = MIN(count * 10 + digit, BOARD_SIDE_MAX + 1);
+        count = MIN(count * 10 + digit, PATTERN_SIDE_MAX + 1);
     }
-    return MAX(count, 1);
+    return (int)MAX(count, 1);
 }
 
 /* The states from 1 are A to X, then pA to pX, and so on. Any other small letter but b is alive.
@@ -119,8 +119,9 @@ static int read_cells(struct pattern_builder *builder, int64_t rows, struct erro
             return 0;
         if (tag == '\0')
             return FAIL(err, -EINVAL, "the pattern ends with no '!'; is the file cut short?");
-        if (count > BOARD_SIDE_MAX)
-            return FAIL(err, -EINVAL, "a run is over the limit of %d cells across", BOARD_SIDE_MAX);
+        if (count > PATTERN_SIDE_MAX)
+            return FAIL(err, -EINVAL, "a run is over the limit of %d cells across",
+                        PATTERN_SIDE_MAX);
 
         int state = read_state(builder);
         if (state < 0)

@@ -9,21 +9,25 @@
 
 enum {
     STREAM_BOARD_SIDE_MAX = 32768,
-    CELL_PIXELS_MAX = 1024,
     USUAL_ROWS = 135, /* of cells in a frame, where nothing else decides */
 };
+
+#define BOARD_SPEED_MAX 1e7
 
 const struct param life_params[] = {
     { PARAM(struct life_settings, cell, real), NULL, "a cell's side in pixels", 0.001,
       CELL_PIXELS_MAX, .default_help = "135 rows to the frame, or as fits the board" },
     { PARAM(struct life_settings, zoom, real), "1", "how many times larger the cells are shown",
-      0.001, 1e6 },
+      1e-18, 1e18 },
     { PARAM(struct life_settings, view, position), NULL, "the cell in the middle of the frame", 0,
-      STREAM_BOARD_SIDE_MAX, .default_help = "the middle of the board" },
-    { PARAM(struct life_settings, speed, real), "12", "generations a second", 0, 1e7 },
+      PATTERN_SIDE_MAX, .default_help = "the middle of the board" },
+    { PARAM(struct life_settings, follow, switch), NULL,
+      "whether the view glides to keep an unbounded universe's pattern in sight",
+      .default_help = "true if edges are unbounded, unless cell, zoom or view is given" },
+    { PARAM(struct life_settings, speed, real), "12", "generations a second", 0, 1e18 },
     { PARAM(struct life_settings, reseed, switch), NULL,
       "whether random cells are added where the board has gone quiet",
-      .default_help = "true unless there is a pattern" },
+      .default_help = "true unless there is a pattern, or edges are unbounded" },
     { PARAM(struct life_settings, palette, palette), "aurora", "the colours",
       .default_help = "a rule table's own, else aurora" },
     { PARAM(struct life_settings, trail, real), "1.5", "seconds that a dead cell glows", 0, 60 },
@@ -50,6 +54,11 @@ static double fitting_cell(const struct life_framing *framing, struct size cells
                                     ? honeycomb_extent(cells, framing->torus)
                                     : (struct board_point){ cells.width, cells.height };
     return crisp(MIN(framing->width / extent.x, framing->height / extent.y));
+}
+
+int life_usual_cell(struct size frame)
+{
+    return MAX(MIN(frame.width, frame.height) / USUAL_ROWS, 2);
 }
 
 /* Gives each side of the board that has no length the one that fills the frame. */
@@ -84,9 +93,6 @@ static int validate_board(struct life_settings *settings, struct size size, stru
     if (MAX(config->board.width, config->board.height) > STREAM_BOARD_SIDE_MAX)
         return REFUSE(err, "board", "a stream's board has at most %d cells a side",
                       STREAM_BOARD_SIDE_MAX);
-    if (settings->cell > 1 && settings->cell != floor(settings->cell))
-        return REFUSE(err, "cell", "%g is neither a whole number of pixels nor a fraction of one",
-                      settings->cell);
 
     start_framing(settings, size);
     if (config->board.width && config->board.height && settings->cell == 0)
@@ -95,8 +101,7 @@ static int validate_board(struct life_settings *settings, struct size size, stru
         struct size cells = { MAX(config->pattern.size.width, config->board.width),
                               MAX(config->pattern.size.height, config->board.height) };
         double fitting = fitting_cell(&settings->framing, cells);
-        int usual = MAX(MIN(size.width, size.height) / USUAL_ROWS, 2);
-        settings->cell = fitting < 1 ? 1 / ceil(1 / fitting) : MIN(fitting, usual);
+        settings->cell = fitting < 1 ? 1 / ceil(1 / fitting) : MIN(fitting, life_usual_cell(size));
     }
     fill_frame(&config->board, &settings->framing, settings->cell);
     return 0;
@@ -126,6 +131,45 @@ static void choose_look(struct life_settings *settings, const json_t *given)
         settings->glow = 0;
 }
 
+/* Only a soup has a board, which is the area that it starts in. */
+static int validate_unbounded(struct life_settings *settings, const json_t *given, struct size size,
+                              struct error *err)
+{
+    struct board_config *config = &settings->config;
+    if (params_has(given, "reseed") && settings->reseed)
+        return REFUSE(err, "reseed",
+                      "it needs a board; turn it off, or choose torus or dead edges");
+    settings->reseed = false;
+    if (!params_has(given, "follow"))
+        settings->follow =
+            !settings->has_view && !params_has(given, "cell") && !params_has(given, "zoom");
+    if (config->pattern.loaded)
+        config->board = (struct size){ 0 };
+    else if (validate_board(settings, size, err) < 0)
+        return -EINVAL;
+    return unbounded_validate(config, given, err);
+}
+
+static int validate_bounded(struct life_settings *settings, const json_t *given, struct size size,
+                            struct error *err)
+{
+    if (settings->follow)
+        return REFUSE(err, "follow", "it is for a universe with no board; choose unbounded edges");
+    if (settings->speed > BOARD_SPEED_MAX)
+        return REFUSE(err, "speed", "a board's is at most %g; for more, choose unbounded edges",
+                      BOARD_SPEED_MAX);
+    int r = validate_board(settings, size, err);
+    if (r == 0)
+        r = board_validate_cells(&settings->config, given, err);
+    return r < 0 ? r : validate_framing(settings, settings->has_view, err);
+}
+
+static bool is_too_large_for_a_board(const struct pattern *pattern)
+{
+    return MAX(pattern->size.width, pattern->size.height) > STREAM_BOARD_SIDE_MAX ||
+           pattern->flattened_runs > PATTERN_RUNS_MAX;
+}
+
 int life_validate(void *values, const json_t *given, struct size size, struct error *err)
 {
     struct life_settings *settings = values;
@@ -134,11 +178,17 @@ int life_validate(void *values, const json_t *given, struct size size, struct er
         settings->reseed = !config->pattern.loaded;
     if (!params_has(given, "glow"))
         settings->glow = settings->trail > 0 && strcmp(settings->palette.name, "gray") != 0;
-    if (board_validate_rule(config, given, err) < 0 || validate_board(settings, size, err) < 0 ||
-        board_validate_cells(config, given, err) < 0)
+    settings->has_view = params_has(given, "view");
+    if (settings->cell > 1 && settings->cell != floor(settings->cell))
+        return REFUSE(err, "cell", "%g is neither a whole number of pixels nor a fraction of one",
+                      settings->cell);
+    if (board_validate_rule(config, given, err) < 0)
         return -EINVAL;
     choose_look(settings, given);
-    return validate_framing(settings, params_has(given, "view"), err);
+    if (is_too_large_for_a_board(&config->pattern) && unbounded_is_allowed(config, given))
+        config->edges = EDGES_UNBOUNDED;
+    return is_unbounded(config) ? validate_unbounded(settings, given, size, err)
+                                : validate_bounded(settings, given, size, err);
 }
 
 /* A position belongs to a pattern, so it goes when the pattern does. */
@@ -170,7 +220,8 @@ bool life_resume_keys(const struct stream_config *running, const struct stream_c
     for (const struct param *param = board_params; copied && param->name; param++)
         copied = copy_if_changed(running->given, configured->given, param->name, changes);
     struct size board = ((const struct life_settings *)running->settings)->config.board;
-    if (!copied || size_equal(stream_config_size(running), stream_config_size(configured)) ||
+    if (!copied || !board.width ||
+        size_equal(stream_config_size(running), stream_config_size(configured)) ||
         (json_object_size(changes) == 0 &&
          size_equal(board, ((const struct life_settings *)configured->settings)->config.board)))
         return copied;

@@ -1,23 +1,29 @@
 /* The keys of the Life scene, and how they are checked, changed and resumed. */
 #pragma once
 
-#include "daemon/life/board.h"
+#include "daemon/life/unbounded.h"
 #include "daemon/render/palette.h"
 #include "daemon/scenes/scene.h"
+
+enum { CELL_PIXELS_MAX = 1024 };
 
 struct life_settings {
     struct board_config config;
     double cell, zoom, speed, trail, glow;
     struct position view;
-    bool reseed;
+    bool follow, reseed;
     struct palette palette;
     uint32_t background;
 
     bool shows_states; /* in the colours of the rule, in place of the palette */
-    struct life_framing framing;
+    bool has_view;
+    struct life_framing framing; /* of a board */
 };
 
 extern const struct param life_params[];
+
+/* A cell's side in pixels, where nothing else decides. */
+int life_usual_cell(struct size frame);
 
 /* These are the scene's hooks of the same names. */
 int life_validate(void *values, const json_t *given, struct size size, struct error *err);
