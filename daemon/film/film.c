@@ -28,6 +28,7 @@ int film_init(struct film *film, const struct film_plan *plan, struct scene_env 
 {
     struct size size = env.size = plan->size;
     env.is_film = true;
+    env.figures = plan->stream ? signage_figures(plan->stream) : 0;
     film->plan = *plan;
     film->queue = env.queue;
     int r = compositor_init(&film->compositor, env.queue, size, scene_layers_max(plan->scene), err);

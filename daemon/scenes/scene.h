@@ -63,6 +63,7 @@ struct scene_env {
     bool touch; /* the stream takes touches; if not, nothing need be set aside for them */
     /* Frames must be at full quality, and depend on nothing but the settings and the moments. */
     bool is_film;
+    unsigned figures; /* the set that captions may ask for, if that takes preparing */
 };
 
 /* Only `name`, the two sizes, `params`, create(), destroy(), and either draw() or layers() are
@@ -105,7 +106,8 @@ struct scene {
     double (*draw)(void *state, const struct frame *frame);
     /* For a scene that zooms into a fractal: what the frame that it has just drawn shows. */
     const struct zoom_frame *(*describe_frame)(void *state);
-    /* For a caption, after draw(): fills in the figures of the set `wanted`. */
+    /* For a caption, after draw(): fills in the figures of the set `wanted`. A scene that has
+     * `figures` needs this, and so do its variants. */
     void (*read_figures)(void *state, struct queue *queue, unsigned wanted,
                          struct figures *figures);
     /* For a scene that is made of others: lists them, bottom first, and returns how many. */

@@ -24,7 +24,8 @@ enum { WORDS_SIZE = 64, NAME_LENGTH_MAX = 40 };
 static void write_count(uint128_t count, char *words)
 {
     char digits[FIGURE_TEXT_SIZE];
-    snprintf(words, WORDS_SIZE, "%s", format_with_commas(count, digits));
+    snprintf(words, WORDS_SIZE, "%s",
+             count == ~(uint128_t)0 ? ">\u00a010³⁸" : format_with_commas(count, digits));
 }
 
 static void write_generation(const struct figures *figures, char *words)

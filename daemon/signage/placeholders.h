@@ -15,10 +15,10 @@ enum {
 
 /* A plain value, which a frame thread fills in and another thread puts into words. */
 struct figures {
-    uint128_t generation, population;
-    uint128_t radius, points; /* of a circle, and of the lattice within it */
-    double span_log2;         /* of the height of a fractal's view */
-    int64_t minute;           /* since 1970 */
+    uint128_t generation, population; /* the largest value stands for any that is too large */
+    uint128_t radius, points;         /* of a circle, and of the lattice within it */
+    double span_log2;                 /* of the height of a fractal's view */
+    int64_t minute;                   /* since 1970 */
 };
 
 static inline bool figures_equal(const struct figures *a, const struct figures *b)

@@ -68,6 +68,15 @@ size_t signage_memory_bytes(const struct stream_config *config)
     return bytes;
 }
 
+unsigned signage_figures(const struct stream_config *config)
+{
+    unsigned figures = 0;
+    const struct stream_config *part;
+    for (size_t i = 0; (part = part_config(config, i)); i++)
+        figures |= part->signage.caption ? placeholders_figures(part->signage.caption) : 0;
+    return figures;
+}
+
 struct builder {
     struct signage *signage;
     const struct signage *running;

@@ -43,6 +43,9 @@ struct signage {
 /* About how much memory a config's signage takes, beyond the text of its keys. */
 size_t signage_memory_bytes(const struct stream_config *config);
 
+/* The set of figures that any of a config's captions has. */
+unsigned signage_figures(const struct stream_config *config);
+
 /* On the owner's thread. Captions that `running` also has, unless it is NULL, are shared with it.
  * The signage must be finished whether or not this succeeds. */
 int signage_init(struct signage *signage, const struct stream_config *config,

@@ -58,7 +58,8 @@ static int build(const struct stream_env *env, struct renderer *renderer,
                                 running && !options.restart ? &running->scene : NULL,
                                 (struct scene_env){ env->backend, env->queue, size,
                                                     .shown = options.shown, options.account,
-                                                    config->touch },
+                                                    config->touch,
+                                                    .figures = signage_figures(config) },
                                 err);
     if (r == 0)
         r = signage_init(&renderer->signage, config, running ? &running->signage : NULL,

@@ -18,7 +18,7 @@ static void expand_for(const char *caption, unsigned offered, const struct figur
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const struct figures figures = { ~(uint128_t)0, size, 1000, 3141549, -33219, 30000000 };
+    const struct figures figures = { ~(uint128_t)1, size, 1000, 3141549, -33219, 30000000 };
     struct bytes content = content_of(data, size);
     struct error err = { 0 };
     char *caption = NULL;

@@ -233,6 +233,17 @@ def test_life_gives_its_figures(wall):
     eventually(lambda: alike(cropped(shown(wall, "life").min(axis=2) > 100), expected))
 
 
+def test_an_unbounded_universe_gives_exact_figures_past_2_to_the_53(wall):
+    (wall.folder / "glider.rle").write_text("x = 3, y = 3\nbo$2bo$3o!")
+    keys = f'edges = "unbounded"; pattern = "glider.rle"; speed = "{2**58}"; palette = "#000,#004";'
+    wall.add_stream("life", f'scene = "life"; width = 640; height = 120; fps = 4; glow = 0; {keys}')
+    style = TABULAR | {"caption_size": 0.2}
+    ink(wall, "{generation}: {population}", "life", **style)
+    frame = film(wall, "life", "--duration", "1", "--frames", "3-3")[0]
+    assert alike(cropped(frame > 102), ink(wall, f"{3 * 2**56:,}: 5", height=120, **style))
+    assert alike(ink(wall, "{population}", "life", **style), ink(wall, "5", **style))
+
+
 def test_a_zoom_gives_its_depth_live_and_in_films(wall):
     keys = 'mode = "zoom"; speed = 3; start_span = "1e-3"; palette = "#000,#004"; light = 0;'
     wall.add_stream("zoom", f'scene = "fractal"; width = 96; height = 54; fps = 10; {keys}')

@@ -19,13 +19,14 @@ static void expect_text(const char *text, struct figures figures, const char *ex
     bytes_finish(&out);
 }
 
-static void counts_are_exact_at_any_size(UNUSED void **state)
+static void counts_are_exact_in_128_bits(UNUSED void **state)
 {
     expect_text("{generation}, {Population}", (struct figures){ .population = 1000 }, "0, 1,000");
     expect_text("{generation}", (struct figures){ .generation = (UINT64_C(1) << 53) + 1 },
                 "9,007,199,254,740,993");
-    expect_text("{population}", (struct figures){ .population = ~(uint128_t)0 },
-                "340,282,366,920,938,463,463,374,607,431,768,211,455");
+    expect_text("{population}", (struct figures){ .population = ~(uint128_t)1 },
+                "340,282,366,920,938,463,463,374,607,431,768,211,454");
+    expect_text("{population}", (struct figures){ .population = ~(uint128_t)0 }, ">\u00a010³⁸");
 }
 
 static struct figures magnified(double power_of_ten)
@@ -79,7 +80,7 @@ static void lines_without_their_figures_are_left_out(UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(counts_are_exact_at_any_size),
+        cmocka_unit_test(counts_are_exact_in_128_bits),
         cmocka_unit_test(a_deep_zoom_has_a_power_of_ten),
         cmocka_unit_test(only_proven_digits_of_pi_are_given),
         cmocka_unit_test(the_clock_is_local),

@@ -24,8 +24,9 @@
 #define SLOW_STEP_NS (200 * NS_PER_MS)
 #define HOPELESS_STEP_NS NS_PER_S
 
-#define FAR_CELLS 0x1p28 /* a pattern that starts further off is moved, to be in a camera's reach \
-                          */
+#define FAR_CELLS                                                                   \
+    0x1p28 /* a pattern that starts further off is moved, to be in a camera's reach \
+            */
 
 enum { NICENESS = 10, FIRST_EXPONENT_MAX = 4 };
 
@@ -195,6 +196,8 @@ static void report(struct runner *runner, struct order *order)
     measure(runner);
     order->generation = mpz_get_d(runner->universe->generation);
     order->extent = runner->extent;
+    tally_update(&order->tally, runner->universe, runner->version,
+                 runner->worker.started && order->advances);
     if (order->window.width == 0 || (order->painted_version == runner->version &&
                                      same_window(&order->painted_window, &order->window)))
         return;

@@ -10,6 +10,7 @@
 #include "daemon/life/board.h"
 #include "daemon/life/brush.h"
 #include "daemon/life/follow_camera.h"
+#include "daemon/life/hashlife/tally.h"
 #include "daemon/life/hashlife/universe.h"
 #include "gpu/life/window_view.h"
 
@@ -32,7 +33,8 @@ struct order {
     /* What has come of it. */
     double generation;
     struct extent extent;
-    bool is_painted; /* `brightness` has changed; the owner clears this */
+    struct tally tally; /* its owner sets `counts_cells` once */
+    bool is_painted;    /* `brightness` has changed; the owner clears this */
 
     /* For the runner. */
     struct task task;

@@ -23,6 +23,7 @@ struct unbounded_state {
     bool is_ordered; /* the order is not ours until it is done */
     double generation;
     struct extent extent;
+    struct tally tally;
 
     struct follow_limits limits;
     struct follow_camera camera; /* stands still unless it follows */
@@ -114,6 +115,7 @@ static void take_results(struct unbounded_state *state)
     state->is_ordered = false;
     state->generation = state->order.generation;
     state->extent = state->order.extent;
+    state->tally = state->order.tally;
 }
 
 /* Aims the camera at the universe as it is, and paints the window for the first frame. */
@@ -170,6 +172,7 @@ static int unbounded_create(void *context, const void *values, const struct scen
 
     int r = 0;
     state->order.config = &settings->config;
+    state->order.tally.counts_cells = env->figures & FIGURE_POPULATION;
     if (previous && board_starts_alike(&previous->settings->config, &settings->config))
         state->order.runner = runner_share(previous->order.runner);
     else
@@ -290,6 +293,14 @@ static double unbounded_draw(void *context, const struct frame *frame)
     return state->generation;
 }
 
+static void unbounded_read_figures(void *context, UNUSED struct queue *queue,
+                                   UNUSED unsigned wanted, struct figures *figures)
+{
+    const struct unbounded_state *state = context;
+    figures->generation = state->tally.generation;
+    figures->population = state->tally.population;
+}
+
 static void unbounded_skip(void *context, struct queue *queue)
 {
     unbounded_draw(context, &(struct frame){ .queue = queue });
@@ -336,6 +347,7 @@ const struct scene unbounded_life_scene = {
     .adopt = unbounded_adopt,
     .step = unbounded_step,
     .draw = unbounded_draw,
+    .read_figures = unbounded_read_figures,
     .needs_redraw = unbounded_needs_redraw,
     .catch_up = unbounded_catch_up,
     .skip = unbounded_skip,
