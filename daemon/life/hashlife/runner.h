@@ -17,6 +17,7 @@
 struct runner;
 
 struct order {
+    struct tally tally; /* the owner sets `counts_cells` once, and the runner keeps the rest */
     struct runner *runner;
     const struct board_config *config;
     uint8_t *brightness; /* has room for any window that is asked for */
@@ -33,8 +34,7 @@ struct order {
     /* What has come of it. */
     double generation;
     struct extent extent;
-    struct tally tally; /* its owner sets `counts_cells` once */
-    bool is_painted;    /* `brightness` has changed; the owner clears this */
+    bool is_painted; /* `brightness` has changed; the owner clears this */
 
     /* For the runner. */
     struct task task;
