@@ -23,8 +23,8 @@ struct order {
     uint8_t *brightness; /* has room for any window that is asked for */
 
     /* What is asked for. */
-    bool advances;      /* if not, the cells stay as they are */
     double generations; /* that have become due */
+    bool advances;      /* if not, the cells stay as they are */
     int exponent;       /* of the steps that would keep up with them, one for each frame */
     double seconds;     /* to spend on steps; what there is no time for is dropped */
     struct life_stroke strokes[BRUSH_STROKES_MAX];
