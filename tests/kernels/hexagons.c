@@ -1,4 +1,6 @@
 /* Hexagonal boards: which cell each pixel shows, and the shape of a stroke. */
+#include <math.h>
+
 #include "gpu/life/honeycomb.h"
 #include "tests/kernels/harness.h"
 #include "tests/kernels/reference.h"

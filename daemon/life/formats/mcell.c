@@ -7,7 +7,8 @@
 #include "daemon/life/formats/formats.h"
 
 struct settings {
-    const char *game, *rule, *golly_rule; /* each ends with its line, or is NULL */
+    /* Each ends with its line. The rules may be NULL. */
+    const char *game, *rule, *golly_rule;
     int64_t width, height, wraps;
 };
 
@@ -32,12 +33,12 @@ static int read_settings(struct pattern_builder *builder, struct settings *setti
 {
     for (; *builder->at; pattern_builder_next_line(builder)) {
         const char *line = builder->at, *board = value_of(line, "#BOARD"),
-                   *wrap = value_of(line, "#WRAP");
+                   *wrap = value_of(line, "#WRAP"), *game = value_of(line, "#GAME");
         if (board && !scan_board(board, settings))
             return pattern_builder_syntax_error(builder, "a board, as in #BOARD 300x200", err);
         if (wrap && !scan_whole(&wrap, &settings->wraps))
             return pattern_builder_syntax_error(builder, "#WRAP 0 or #WRAP 1", err);
-        settings->game = settings->game ? settings->game : value_of(line, "#GAME");
+        settings->game = game ? game : settings->game;
         settings->rule = settings->rule ? settings->rule : value_of(line, "#RULE");
         settings->golly_rule =
             settings->golly_rule ? settings->golly_rule : value_of(line, "#GOLLY");
@@ -47,7 +48,7 @@ static int read_settings(struct pattern_builder *builder, struct settings *setti
 
 static bool is_game(const struct settings *settings, const char *name)
 {
-    return value_of(settings->game ? settings->game : "Life", name);
+    return value_of(settings->game, name);
 }
 
 /* The rules of MCell's other games could be mistaken for ones that they are not, so the name of the
@@ -133,7 +134,7 @@ static int64_t centred_place(int64_t board, int64_t from, int64_t to)
 int read_mcell(struct pattern_builder *builder, struct error *err)
 {
     const char *start = builder->at;
-    struct settings settings = { 0 };
+    struct settings settings = { .game = "Life" };
     int r = read_settings(builder, &settings, err);
     if (r < 0)
         return r;
