@@ -1,3 +1,4 @@
+#!/usr/bin/python3
 """Runs each pattern of Debian's golly package in Shimmer and in bgolly, and compares populations.
 
 A pattern matches if they agree at the start and after --generations. It is misread if Shimmer opens

@@ -114,6 +114,10 @@ static int place_pattern(struct board_config *config, bool at_given, struct erro
     struct size board = config->board, size = pattern->size;
     struct size needed = { config->at.x + size.width, config->at.y + size.height };
     bool fits = needed.width <= board.width && needed.height <= board.height;
+    if (MAX(size.width, size.height) > BOARD_SIDE_MAX)
+        return REFUSE(err, "pattern",
+                      "it needs a board of at least %dx%d, and the limit is %d cells across",
+                      size.width, size.height, BOARD_SIDE_MAX);
     if (!fits && at_given && size.width <= board.width && size.height <= board.height)
         return REFUSE(
             err, "pattern",

@@ -106,6 +106,7 @@ def test_a_png_has_a_pixel_for_each_cell(daemon, rule):
         (b"x = 3, y = 3\nbo$2bo$3", "cut short"),
         (b"x = 3, y = 1, rule = NoSuchWorld\n3o!", "NoSuchWorld"),
         (b"x = 3, y = 1, rule = R5,C0,M1,S34..58,B34..45,NX\n3o!", "B34..45,NX"),
+        (b"x = 0, y = 0, rule = /2/3\nA1000000.1000000.A!", "limit is 1048576"),
         (b"50o!", "at least 50x1"),
         (b"x = 2, y = 1, rule = Life\nAC!", "state 3"),
         pytest.param(gzip.compress(b" " * (65 << 20), 1), "64 MiB", id="bomb"),
