@@ -90,7 +90,7 @@ static void place_on_hexagons(struct life_stroke *stroke, const struct finger *f
     hexagon_at(camera, frame, finger->x, finger->y, &stroke->x, &stroke->y);
     struct rectangle *bounds = &stroke->bounds;
     *bounds = (struct rectangle){ 0, 0, board.width, board.height };
-    if (!limits->torus)
+    if (!limits->torus && limits->unbounded_cell_min == 0)
         return;
     double cell = camera->cell_pixels, top = MIN(stroke->from_y, stroke->y) + 0.5;
     find_shown(frame.width, board.width, camera->x + (top - camera->y) / 2, cell, &bounds->x,

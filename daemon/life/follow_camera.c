@@ -20,6 +20,10 @@ static double fitting_cell(const struct follow_limits *limits, struct extent ext
 {
     double across = MAX(MAX(extent.right - x, x - extent.left), 0.5);
     double down = MAX(MAX(extent.bottom - y, y - extent.top), 0.5);
+    if (limits->frame.hexagonal) {
+        across += down / 2;
+        down *= HEXAGON_ROW_PITCH;
+    }
     double cell = FILLED_SHARE / 2 * MIN(limits->frame.width / across, limits->frame.height / down);
     return MIN(cell * limits->zoom, limits->cell_pixels_max);
 }

@@ -1,7 +1,7 @@
 /* A camera that glides so as to keep a growing or travelling pattern in view. */
 #pragma once
 
-#include "gpu/life/life.h"
+#include "gpu/life/window_view.h"
 
 /* The rectangle around a pattern's live cells. */
 struct extent {
@@ -10,7 +10,7 @@ struct extent {
 };
 
 struct follow_limits {
-    struct size frame;
+    struct window_frame frame;
     double cell_pixels_max;
     double zoom; /* times the size that would just fit */
 };

@@ -86,6 +86,9 @@ static inline int life_camera_block(const struct life_camera *camera)
     return (int)MAX(ceil(1 / camera->cell_pixels - 1e-9), 1);
 }
 
+/* For texels of so many pixels, with that place among them in the middle of the frame. */
+struct honeycomb honeycomb_around(double column, double row, double pitch, struct size frame);
+
 /* Fills in all of `pass` but its texels and its colormap, for a camera over a hexagonal board. */
 struct honeycomb honeycomb_aim(const struct life_framing *framing, struct size board,
                                const struct life_camera *camera, struct trail_zoom_pass *pass);

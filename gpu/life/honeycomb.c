@@ -96,6 +96,15 @@ static struct zoom_axis find_margins(bool torus, int frame_pixels, double board_
     return (struct zoom_axis){ .from = margin, .to = frame_pixels - margin };
 }
 
+struct honeycomb honeycomb_around(double column, double row, double pitch, struct size frame)
+{
+    return (struct honeycomb){
+        .top = (float)(row - frame.height / (2 * pitch * HEXAGON_ROW_PITCH)),
+        .rows_per_pixel = (float)(1 / (pitch * HEXAGON_ROW_PITCH)),
+        .left = (float)(column - frame.width / (2 * pitch) + (0.5 - row) / 2),
+    };
+}
+
 struct honeycomb honeycomb_aim(const struct life_framing *framing, struct size board,
                                const struct life_camera *camera, struct trail_zoom_pass *pass)
 {
@@ -120,12 +129,10 @@ struct honeycomb honeycomb_aim(const struct life_framing *framing, struct size b
     pass->y = find_margins(torus, framing->height, extent.y * camera->cell_pixels);
     pass->pitch = (float)pitch;
     pass->texels_per_pixel = (float)(1 / pitch);
-    return (struct honeycomb){
-        .top = (float)(row - framing->height / (2 * pitch * HEXAGON_ROW_PITCH)),
-        .rows_per_pixel = (float)(1 / (pitch * HEXAGON_ROW_PITCH)),
-        .left = (float)(column - framing->width / (2 * pitch) + (0.5 - row) / 2),
-        .repeats = torus,
-    };
+    struct honeycomb honeycomb =
+        honeycomb_around(column, row, pitch, (struct size){ framing->width, framing->height });
+    honeycomb.repeats = torus;
+    return honeycomb;
 }
 
 void honeycomb_draw_flat(const struct trail_zoom_pass *view, const struct honeycomb *honeycomb,

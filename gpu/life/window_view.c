@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "gpu/kernels/hexagons.h"
 #include "gpu/kernels/trail_window.h"
 #include "gpu/life/board.h"
+#include "gpu/life/honeycomb.h"
 
 enum {
     MARGIN_TEXELS = 2 * WINDOW_TILE_SIDE,
@@ -14,7 +16,7 @@ enum {
 #define PIXELS_FROM_ORIGIN_MAX 0x1p46
 
 struct window_view {
-    struct size frame;
+    struct window_frame frame;
     struct buffer brightness;
     struct life_window window; /* that `brightness` holds */
 
@@ -23,18 +25,33 @@ struct window_view {
     struct life_window shown; /* in the last frame */
 };
 
+/* How many texels of so many pixels a frame spans. Rows of hexagons are closer, and they lean. */
+static struct board_point texels_across(struct window_frame frame, double pitch)
+{
+    if (!frame.hexagonal)
+        return (struct board_point){ frame.width / pitch, frame.height / pitch };
+    double rows = frame.height / (pitch * HEXAGON_ROW_PITCH) + 2;
+    return (struct board_point){ frame.width / pitch + rows / 2 + 2, rows };
+}
+
 /* The texels that lie in the frame. Each is at least a pixel wide. */
-static struct life_window visible_texels(const struct life_camera *camera, struct size frame)
+static struct life_window visible_texels(const struct life_camera *camera,
+                                         struct window_frame frame)
 {
     int level = (int)MAX(ceil(-log2(camera->cell_pixels) - 1e-9), 0);
-    double pitch = ldexp(camera->cell_pixels, level);
+    struct board_point texels = texels_across(frame, MAX(ldexp(camera->cell_pixels, level), 1));
     return (struct life_window){
         .level = level,
-        .left = floor(ldexp(camera->x, -level) - frame.width / 2.0 / pitch),
-        .top = floor(ldexp(camera->y, -level) - frame.height / 2.0 / pitch),
-        .width = (int)(frame.width / pitch) + 2,
-        .height = (int)(frame.height / pitch) + 2,
+        .left = floor(ldexp(camera->x, -level) - texels.x / 2),
+        .top = floor(ldexp(camera->y, -level) - texels.y / 2),
+        .width = (int)texels.x + 2,
+        .height = (int)texels.y + 2,
     };
+}
+
+static struct life_window most_visible_texels(struct window_frame frame)
+{
+    return visible_texels(&(struct life_camera){ .cell_pixels = 1 }, frame);
 }
 
 static int widened(int texels)
@@ -42,7 +59,7 @@ static int widened(int texels)
     return ROUND_UP(texels + 2 * MARGIN_TEXELS + WINDOW_TILE_SIDE, WINDOW_TILE_SIDE);
 }
 
-struct life_window life_window_for(const struct life_camera *camera, struct size frame)
+struct life_window life_window_for(const struct life_camera *camera, struct window_frame frame)
 {
     struct life_window window = visible_texels(camera, frame);
     window.left = floor(window.left / WINDOW_TILE_SIDE) * WINDOW_TILE_SIDE - MARGIN_TEXELS;
@@ -52,9 +69,10 @@ struct life_window life_window_for(const struct life_camera *camera, struct size
     return window;
 }
 
-size_t life_window_texels(struct size frame)
+size_t life_window_texels(struct window_frame frame)
 {
-    return (size_t)widened(frame.width + 2) * (size_t)widened(frame.height + 2);
+    struct life_window most = most_visible_texels(frame);
+    return (size_t)widened(most.width) * (size_t)widened(most.height);
 }
 
 struct life_camera life_camera_within_precision(struct life_camera camera)
@@ -64,17 +82,18 @@ struct life_camera life_camera_within_precision(struct life_camera camera)
     return camera;
 }
 
-static size_t frame_texels(struct size frame)
+static size_t frame_texels(struct window_frame frame)
 {
-    return (size_t)(frame.width + 2) * (size_t)(frame.height + 2);
+    struct life_window most = most_visible_texels(frame);
+    return (size_t)most.width * (size_t)most.height;
 }
 
-size_t window_view_memory_bytes(struct size frame)
+size_t window_view_memory_bytes(struct window_frame frame)
 {
     return life_window_texels(frame) + 2 * frame_texels(frame) * sizeof(struct trail_texel);
 }
 
-struct window_view *window_view_create(struct queue *queue, struct size frame)
+struct window_view *window_view_create(struct queue *queue, struct window_frame frame)
 {
     struct window_view *view = calloc(1, sizeof *view);
     if (!view)
@@ -156,13 +175,12 @@ static void update_texels(struct queue *queue, struct window_view *view, struct 
     KERNEL_RUN(trail_window, queue, &pass, shown.width, shown.height);
 }
 
-static struct zoom_axis axis_of(double first_texel, double centre_texel, double pitch, int pixels)
+/* `centre` is in texels from the first. */
+static struct zoom_axis axis_of(double centre, double pitch, int pixels)
 {
-    return (struct zoom_axis){
-        .to = pixels,
-        .origin = (float)(pixels / 2.0 + (first_texel - centre_texel) * pitch),
-        .period = 1,
-    };
+    return (struct zoom_axis){ .to = pixels,
+                               .origin = (float)(pixels / 2.0 - centre * pitch),
+                               .period = 1 };
 }
 
 void window_view_draw(struct window_view *view, const struct life_camera *camera,
@@ -175,14 +193,20 @@ void window_view_draw(struct window_view *view, const struct life_camera *camera
         return;
 
     double pitch = ldexp(camera->cell_pixels, shown.level);
+    struct board_point centre = { ldexp(camera->x, -shown.level) - shown.left,
+                                  ldexp(camera->y, -shown.level) - shown.top };
     struct trail_zoom_pass paint = {
         .trail = { layout_of(view), colormap_address(colormap) },
-        .x = axis_of(shown.left, ldexp(camera->x, -shown.level), pitch, view->frame.width),
-        .y = axis_of(shown.top, ldexp(camera->y, -shown.level), pitch, view->frame.height),
+        .x = axis_of(centre.x, pitch, view->frame.width),
+        .y = axis_of(centre.y, pitch, view->frame.height),
     };
     life_zoom_set_pitch(&paint, pitch);
+    struct honeycomb honeycomb = honeycomb_around(
+        centre.x, centre.y, pitch, (struct size){ view->frame.width, view->frame.height });
     if (glow.buffer)
-        life_glow_draw(&glow, &paint, NULL, frame);
+        life_glow_draw(&glow, &paint, view->frame.hexagonal ? &honeycomb : NULL, frame);
+    else if (view->frame.hexagonal)
+        honeycomb_draw_flat(&paint, &honeycomb, frame);
     else
         KERNEL_DRAW(trail_zoom, &paint, frame);
 }

@@ -4,6 +4,12 @@
 
 #include "gpu/life/life.h"
 
+/* The frames that are drawn, in pixels, and the shape of their cells. */
+struct window_frame {
+    int width, height;
+    bool hexagonal;
+};
+
 /* A grid of texels, each a block of 2^level cells a side. */
 struct life_window {
     int level;
@@ -15,19 +21,19 @@ struct life_window {
 enum { WINDOW_TILE_LEVEL = 4, WINDOW_TILE_SIDE = 1 << WINDOW_TILE_LEVEL };
 
 /* A window that holds what the camera sees, and a margin for it to move in. */
-struct life_window life_window_for(const struct life_camera *camera, struct size frame);
+struct life_window life_window_for(const struct life_camera *camera, struct window_frame frame);
 
 /* The most texels that such a window has. */
-size_t life_window_texels(struct size frame);
+size_t life_window_texels(struct window_frame frame);
 
 /* Zooms a camera out, if it is so far from 0,0 that a double could not tell its pixels apart. */
 struct life_camera life_camera_within_precision(struct life_camera camera);
 
 struct window_view;
 
-struct window_view *window_view_create(struct queue *queue, struct size frame);
+struct window_view *window_view_create(struct queue *queue, struct window_frame frame);
 void window_view_destroy(struct window_view *view);
-size_t window_view_memory_bytes(struct size frame);
+size_t window_view_memory_bytes(struct window_frame frame);
 
 /* Copies the brightness of each texel, which is 0 if it has no live cell. */
 void window_view_load(struct queue *queue, struct window_view *view,

@@ -40,6 +40,16 @@ def test_it_looks_as_a_board_does(look):
     assert np.abs(frames[0] - frames[1]).max() <= 2
 
 
+def test_hexagons_are_where_a_board_has_them():
+    keys = {"pattern": "4o$ob2o$2obo$o2bo!", "rule": "B2/S34H", "cell": 12, "speed": 3, **PLAIN}
+    frames = []
+    for place in ({"edges": "dead", "board": "60x60"}, {"edges": "unbounded"}):
+        with Scene("life", **keys, **place) as scene:
+            frames.append(scene.run(1).frame().astype(int))
+    assert frames[0].max() == 255
+    assert np.abs(frames[0] - frames[1]).mean() < 0.1 * frames[0].mean()
+
+
 @pytest.mark.parametrize("speed", [40, 1e4, 1e15])
 def test_the_camera_follows_a_glider(speed):
     with Scene("life", edges="unbounded", pattern=GLIDER, speed=speed, **PLAIN) as scene:

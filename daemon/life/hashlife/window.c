@@ -5,8 +5,15 @@
 
 enum { RECENT_TILES = 4096 };
 
+/* The tree is first painted as the logarithms of its densities, with 0 for no cells. These then
+ * become brightness, on a scale that suits what is in view. */
+enum { STEP_BITS = 3, CODE_FULL = UINT8_MAX }; /* there are 2^STEP_BITS codes to a doubling */
+
 /* However few its cells are, a block that has any is this bright, so a far glider still shows. */
-#define BRIGHTNESS_MIN 0.42F
+#define BRIGHTNESS_MIN 0.5
+/* The density that is brightest, unless all that is in view is much thinner. */
+#define DENSITY_BRIGHTEST 0.5
+#define HEADROOM 1.8 /* of that density, over a typical one */
 
 struct painter {
     const struct store *store;
@@ -35,11 +42,17 @@ static float density_of(const struct store *store, node_id id, int level)
     return node->density;
 }
 
-/* As on a board, the square root sets ash at 3 % apart from a fresh soup at 50 %. */
-static uint8_t brightness_of(float density)
+/* The bits of a float are close to its logarithm. */
+static int32_t float_steps(float value)
 {
-    float share = sqrtf(MIN(2 * density, 1));
-    return (uint8_t)(UINT8_MAX * (BRIGHTNESS_MIN + (1 - BRIGHTNESS_MIN) * share));
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> (FLT_MANT_DIG - 1 - STEP_BITS);
+}
+
+static uint8_t code_of(float density)
+{
+    return (uint8_t)MAX(CODE_FULL + float_steps(density) - float_steps(1), 1);
 }
 
 /* For a window whose texels are smaller than a leaf. */
@@ -58,7 +71,7 @@ static void paint_leaf(const struct painter *painter, const union leaf *leaf, ui
         }
         for (; left; left &= left - 1) {
             int texel = __builtin_ctz(left);
-            corner[texel] = brightness_of((float)counts[texel] / (float)(side * side));
+            corner[texel] = code_of((float)counts[texel] / (float)(side * side));
         }
     }
 }
@@ -69,7 +82,7 @@ static void paint_whole(const struct painter *painter, node_id id, int level, ui
 {
     const struct life_window *window = painter->window;
     if (level == window->level) {
-        *corner = brightness_of(density_of(painter->store, id, level));
+        *corner = code_of(density_of(painter->store, id, level));
     } else if (level == LEAF_LEVEL) {
         paint_leaf(painter, store_leaf(painter->store, id), corner);
     } else {
@@ -122,18 +135,63 @@ static void paint_node(struct painter *painter, node_id id, int level, double x,
         paint_whole(painter, id, level, painter->brightness + offset);
     else
         painter->brightness[offset] =
-            brightness_of(density_of(painter->store, id, level) * (float)(side * side));
+            code_of(density_of(painter->store, id, level) * (float)(side * side));
+}
+
+static bool are_dark(const uint8_t *texels)
+{
+    static const uint8_t dark[WINDOW_TILE_SIDE];
+    return memcmp(texels, dark, sizeof dark) == 0;
+}
+
+/* The density around the average live cell. */
+static double typical_density(const uint8_t *codes, size_t count, const double *densities)
+{
+    uint32_t counts[WINDOW_TILE_SIDE / 4][CODE_FULL + 1] = { 0 }; /* several, so as not to stall */
+    for (size_t first = 0; first < count; first += WINDOW_TILE_SIDE)
+        if (!are_dark(&codes[first]))
+            for (size_t i = 0; i < WINDOW_TILE_SIDE; i++)
+                counts[i % COUNT_OF(counts)][codes[first + i]]++;
+    double cells = DBL_MIN, weighted = 0;
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        for (int code = 1; code <= CODE_FULL; code++) {
+            cells += counts[i][code] * densities[code];
+            weighted += counts[i][code] * densities[code] * densities[code];
+        }
+    }
+    return weighted / cells;
+}
+
+static void expose(uint8_t *texels, size_t count)
+{
+    double densities[CODE_FULL + 1];
+    for (int code = 1; code <= CODE_FULL; code++)
+        densities[code] = exp2((double)(code - CODE_FULL) / (1 << STEP_BITS));
+    double brightest =
+        CLAMP(HEADROOM * typical_density(texels, count, densities), DBL_MIN, DENSITY_BRIGHTEST);
+    uint8_t brightness[CODE_FULL + 1] = { 0 };
+    for (int code = 1; code <= CODE_FULL; code++) {
+        double share = MIN(densities[code] / brightest, 1);
+        brightness[code] = (uint8_t)(UINT8_MAX * (1 - (1 - BRIGHTNESS_MIN) * (1 - share)));
+    }
+    for (size_t first = 0; first < count; first += WINDOW_TILE_SIDE)
+        if (!are_dark(&texels[first]))
+            for (size_t i = first; i < first + WINDOW_TILE_SIDE; i++)
+                texels[i] = brightness[texels[i]];
 }
 
 void universe_paint(struct universe *universe, const struct life_window *window,
                     uint8_t *brightness)
 {
     struct painter painter = { &universe->store, window, brightness, { { 0 } } };
-    memset(brightness, 0, (size_t)window->width * (size_t)window->height);
+    size_t texels = (size_t)window->width * (size_t)window->height;
+    memset(brightness, 0, texels);
     /* The root itself does not start at a multiple of its side, and its quadrants do. */
     const node_id *quadrants = store_node(painter.store, universe_root(universe))->quadrants;
     double side = ldexp(1, universe->level - 1 - window->level);
     for (int i = NW; i <= SE; i++)
         paint_node(&painter, quadrants[i], universe->level - 1, i & 1 ? 0 : -side,
                    i & 2 ? 0 : -side, side);
+    if (window->level > 0)
+        expose(brightness, texels);
 }

@@ -12,7 +12,7 @@
 
 struct unbounded_state {
     const struct life_settings *settings;
-    struct size frame;
+    struct window_frame frame;
     bool is_film;
     struct colormap *colormap;
     struct buffer *glow_memory;      /* only if there is a glow */
@@ -31,11 +31,18 @@ struct unbounded_state {
     double undrawn_seconds;      /* by which the trail has yet to fade */
 };
 
+static struct window_frame frame_for(const struct life_settings *settings, struct size size)
+{
+    return (struct window_frame){ size.width, size.height,
+                                  settings->config.rule.counts.neighbourhood == LIFE_HEXAGONAL };
+}
+
 static size_t unbounded_memory_bytes(const void *values, struct size size)
 {
     const struct life_settings *settings = values;
-    return runner_memory_bytes(&settings->config) + life_window_texels(size) +
-           window_view_memory_bytes(size) + (settings->glow > 0 ? life_glow_bytes(size) : 0) +
+    struct window_frame frame = frame_for(settings, size);
+    return runner_memory_bytes(&settings->config) + life_window_texels(frame) +
+           window_view_memory_bytes(frame) + (settings->glow > 0 ? life_glow_bytes(size) : 0) +
            pattern_memory_bytes(&settings->config.pattern);
 }
 
@@ -71,7 +78,8 @@ static struct life_camera fixed_camera(const struct unbounded_state *state)
 {
     const struct life_settings *settings = state->settings;
     struct extent start = starting_extent(state);
-    struct follow_limits limits = { state->frame, life_usual_cell(state->frame), 1 };
+    struct size frame = { state->frame.width, state->frame.height };
+    struct follow_limits limits = { state->frame, life_usual_cell(frame), 1 };
     struct life_camera camera = follow_fit(&limits, start);
     double cell = (settings->cell > 0 ? settings->cell : camera.cell_pixels) * settings->zoom;
     camera.cell_pixels = cell < 1 ? MAX(cell, 0x1p-1020) : MIN(floor(cell), CELL_PIXELS_MAX);
@@ -133,8 +141,8 @@ static void take_first_look(struct unbounded_state *state)
 static bool create_objects(struct unbounded_state *state, const struct scene_env *env)
 {
     const struct life_settings *settings = state->settings;
-    state->order.brightness = malloc(life_window_texels(env->size));
-    state->view = window_view_create(env->queue, env->size);
+    state->order.brightness = malloc(life_window_texels(state->frame));
+    state->view = window_view_create(env->queue, state->frame);
     state->colormap = colormap_create(env->queue);
     if (settings->glow > 0)
         state->glow_memory = buffer_create(env->queue, life_glow_bytes(env->size));
@@ -148,8 +156,9 @@ static bool create_objects(struct unbounded_state *state, const struct scene_env
     life_choose_colours(settings, colours);
     colormap_fill(env->queue, state->colormap, colours);
     if (state->interaction) {
-        state->interaction->limits =
-            (struct board_camera_limits){ .frame = env->size, .board = { INT_MAX, INT_MAX } };
+        state->interaction->limits = (struct board_camera_limits){
+            .frame = env->size, .board = { INT_MAX, INT_MAX }, .hexagonal = state->frame.hexagonal
+        };
         life_prepare_dimming(settings, colours, state->interaction);
     }
     return true;
@@ -162,11 +171,12 @@ static int unbounded_create(void *context, const void *values, const struct scen
     const struct unbounded_state *previous = env->previous;
     const struct life_settings *settings = values;
     state->settings = settings;
-    state->frame = env->size;
+    state->frame = frame_for(settings, env->size);
     state->is_film = env->is_film;
     double cell = settings->cell > 0 ? settings->cell : life_usual_cell(env->size);
-    state->limits = (struct follow_limits){ env->size, MIN(cell * settings->zoom, CELL_PIXELS_MAX),
-                                            settings->zoom };
+    state->limits =
+        (struct follow_limits){ state->frame, MIN(cell * settings->zoom, CELL_PIXELS_MAX),
+                                settings->zoom };
     if (!create_objects(state, env))
         return FAIL_MEMORY(err);
 
@@ -210,7 +220,9 @@ static void unbounded_adopt(void *context, void *previous_context)
         state->settings->follow && has_same_view(state->settings, previous->settings);
     if (keeps_camera)
         state->camera = previous->camera;
-    if (!size_equal(state->frame, previous->frame))
+    if (state->frame.width != previous->frame.width ||
+        state->frame.height != previous->frame.height ||
+        state->frame.hexagonal != previous->frame.hexagonal)
         return;
     SWAP(state->view, previous->view);
     /* The window that create() has painted is then for the wrong camera. */
