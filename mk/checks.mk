@@ -132,6 +132,8 @@ bench:
 	$(PYTHON) tests/bench/captions.py $(BUILD)
 	$(PYTHON) tests/bench/life.py $(BUILD)
 	$(PYTHON) tests/bench/life_tables.py $(BUILD)
+	$(PYTHON) tests/bench/hashlife.py $(BUILD)
+	$(PYTHON) tests/bench/unbounded.py $(BUILD)
 	$(PYTHON) tests/bench/life_touch.py $(BUILD)
 	$(PYTHON) tests/bench/fractal_touch.py $(BUILD)
 	$(PYTHON) tests/bench/zoom.py $(BUILD)

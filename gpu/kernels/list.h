@@ -40,7 +40,7 @@
     X(trail, FRAME, TUNED)           \
     X(trail_update, GRID, GENERIC)   \
     X(trail_move, GRID, GENERIC)     \
-    X(trail_window, GRID, GENERIC)   \
+    X(trail_window, GRID, TUNED)     \
     X(trail_zoom, FRAME, TUNED)      \
     X(glow_sample, GRID, GENERIC)    \
     X(glow_blur, GRID, GENERIC)      \

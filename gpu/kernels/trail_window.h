@@ -20,11 +20,30 @@ struct trail_window_pass {
     int x, y; /* of the first texel, in the window */
 };
 
+/* The column and the row in the last frame. Either may be outside it. */
+PORTABLE int64_t column_before(const struct trail_window_pass *pass, int column)
+{
+    return (pass->from_x + column * pass->from_step) >> WINDOW_FRACTION_BITS;
+}
+
+PORTABLE int64_t row_before(const struct trail_window_pass *pass, int row)
+{
+    return (pass->from_y + row * pass->from_step) >> WINDOW_FRACTION_BITS;
+}
+
+/* `is_cell` repeats whether the span is one cell, so that a caller can make it a constant. */
+PORTABLE void window_update_texel(const struct trail_update_pass *update, bool is_cell,
+                                  struct trail_texel *texel, uint8_t brightness)
+{
+    trail_show_level(update, texel,
+                     is_cell ? two_state_level(update, brightness != 0, texel->level)
+                             : block_level(update, brightness * 0x101U, texel->level));
+}
+
 PORTABLE void trail_window_cell(const struct trail_window_pass *pass, int column, int row)
 {
     const struct trail_update_pass *update = &pass->update;
-    int64_t old_column = (pass->from_x + column * pass->from_step) >> WINDOW_FRACTION_BITS;
-    int64_t old_row = (pass->from_y + row * pass->from_step) >> WINDOW_FRACTION_BITS;
+    int64_t old_column = column_before(pass, column), old_row = row_before(pass, row);
     bool was_shown = old_column >= 0 && old_column < pass->from.x.texels && old_row >= 0 &&
                      old_row < pass->from.y.texels;
     struct trail_texel texel = { 0, 0, 0 };
@@ -33,14 +52,11 @@ PORTABLE void trail_window_cell(const struct trail_window_pass *pass, int column
 
     int x = pass->x + column, y = pass->y + row;
     if (x >= 0 && x < pass->width && y >= 0 && y < pass->height) {
-        uint32_t present = pass->brightness[(size_t)y * (size_t)pass->width + (size_t)x] * 0x101U;
+        uint8_t brightness = pass->brightness[(size_t)y * (size_t)pass->width + (size_t)x];
         /* Cells that come into view are old ones, so that a moving camera has no bright border. */
-        if (!was_shown && present)
-            texel.level = texel.shown = (uint16_t)MIN(present, (uint32_t)LEVEL_OLD);
-        trail_show_level(update, &texel,
-                         update->layout.span == SPAN_ONE
-                             ? two_state_level(update, present != 0, texel.level)
-                             : block_level(update, present, texel.level));
+        if (!was_shown && brightness)
+            texel.level = texel.shown = (uint16_t)MIN(brightness * 0x101U, (uint32_t)LEVEL_OLD);
+        window_update_texel(update, update->layout.span == SPAN_ONE, &texel, brightness);
     }
     *texel_at(&update->layout, column, row) = texel;
 }
