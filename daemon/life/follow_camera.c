@@ -25,7 +25,7 @@ static double fitting_cell(const struct follow_limits *limits, struct extent ext
         down *= HEXAGON_ROW_PITCH;
     }
     double cell = FILLED_SHARE / 2 * MIN(limits->frame.width / across, limits->frame.height / down);
-    return MIN(cell * limits->zoom, limits->cell_pixels_max);
+    return CLAMP(cell * limits->zoom, WINDOW_CELL_PIXELS_MIN, limits->cell_pixels_max);
 }
 
 struct life_camera follow_fit(const struct follow_limits *limits, struct extent extent)

@@ -20,6 +20,8 @@ struct life_window {
 /* A window's place and size are multiples of this many texels. */
 enum { WINDOW_TILE_LEVEL = 4, WINDOW_TILE_SIDE = 1 << WINDOW_TILE_LEVEL };
 
+#define WINDOW_CELL_PIXELS_MIN 0x1p-1020 /* a double can still take its reciprocal */
+
 /* A window that holds what the camera sees, and a margin for it to move in. */
 struct life_window life_window_for(const struct life_camera *camera, struct window_frame frame);
 

@@ -23,7 +23,7 @@ const struct param life_params[] = {
       PATTERN_SIDE_MAX, .default_help = "the middle of the board" },
     { PARAM(struct life_settings, follow, switch), NULL,
       "whether the view glides to keep an unbounded universe's pattern in sight",
-      .default_help = "true if edges are unbounded, unless cell, zoom or view is given" },
+      .default_help = "true if edges are unbounded, unless cell, zoom or view is chosen" },
     { PARAM(struct life_settings, speed, real), "12", "generations a second", 0, 1e18 },
     { PARAM(struct life_settings, reseed, switch), NULL,
       "whether random cells are added where the board has gone quiet",
@@ -136,13 +136,13 @@ static int validate_unbounded(struct life_settings *settings, const json_t *give
                               struct error *err)
 {
     struct board_config *config = &settings->config;
-    if (params_has(given, "reseed") && settings->reseed)
+    if (params_has(given, "reseed") && settings->reseed && params_has(given, "edges"))
         return REFUSE(err, "reseed",
                       "it needs a board; turn it off, or choose torus or dead edges");
     settings->reseed = false;
     if (!params_has(given, "follow"))
         settings->follow =
-            !settings->has_view && !params_has(given, "cell") && !params_has(given, "zoom");
+            !settings->has_view && !params_has(given, "cell") && settings->zoom == 1;
     if (config->pattern.loaded)
         config->board = (struct size){ 0 };
     else if (validate_board(settings, size, err) < 0)
