@@ -141,8 +141,7 @@ static int validate_unbounded(struct life_settings *settings, const json_t *give
                       "it needs a board; turn it off, or choose torus or dead edges");
     settings->reseed = false;
     if (!params_has(given, "follow"))
-        settings->follow =
-            !settings->has_view && !params_has(given, "cell") && settings->zoom == 1;
+        settings->follow = !settings->has_view && !params_has(given, "cell") && settings->zoom == 1;
     if (config->pattern.loaded)
         config->board = (struct size){ 0 };
     else if (validate_board(settings, size, err) < 0)

@@ -82,7 +82,8 @@ static struct life_camera fixed_camera(const struct unbounded_state *state)
     struct follow_limits limits = { state->frame, life_usual_cell(frame), 1 };
     struct life_camera camera = follow_fit(&limits, start);
     double cell = (settings->cell > 0 ? settings->cell : camera.cell_pixels) * settings->zoom;
-    camera.cell_pixels = cell < 1 ? MAX(cell, WINDOW_CELL_PIXELS_MIN) : MIN(floor(cell), CELL_PIXELS_MAX);
+    camera.cell_pixels =
+        cell < 1 ? MAX(cell, WINDOW_CELL_PIXELS_MIN) : MIN(floor(cell), CELL_PIXELS_MAX);
     if (settings->has_view) {
         camera.x = start.left + settings->view.x + 0.5;
         camera.y = start.top + settings->view.y + 0.5;
