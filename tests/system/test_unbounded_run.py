@@ -9,7 +9,7 @@ from checks import assert_refused, life_cells
 from rig import ROOT, eventually
 
 sys.path.insert(0, str(ROOT / "clients/python"))
-import shimmer  # noqa: E402
+import shimmer
 
 ACORN = "bo$3bo$2o2b3o!"
 GLIDER = "bo$2bo$3o!"

@@ -159,8 +159,8 @@ def test_a_checkpoint_carries_on(idle):
 
 def test_a_playlist_holds_universes_beside_boards(idle):
     (idle.folder / "gun.rle").write_text(GUN)
-    item = 'scene = "life"; pattern = "gun.rle"; speed = 1e6'
-    items = f'{{ {item}; edges = "unbounded"; }}, {{ scene = "life"; }}, {{ {item}; edges = "unbounded"; }}'
+    item = '{ scene = "life"; pattern = "gun.rle"; speed = 1e6; edges = "unbounded"; }'
+    items = f'{item}, {{ scene = "life"; }}, {item}'
     idle.add_stream("show", f'scene = "playlist"; width = 64; height = 48; items = ({items});')
     idle.keep_state()
     idle.start()

@@ -11,19 +11,19 @@
 #define TOUCH_ZOOM_OUT 0.25 /* times the size at which the pattern fits */
 
 struct unbounded_state {
+    struct tally tally;
     const struct life_settings *settings;
     struct window_frame frame;
-    bool is_film;
     struct colormap *colormap;
     struct buffer *glow_memory;      /* only if there is a glow */
     struct interaction *interaction; /* only if the stream takes touches */
     struct window_view *view;
 
     struct order order;
+    bool is_film;
     bool is_ordered; /* the order is not ours until it is done */
     double generation;
     struct extent extent;
-    struct tally tally;
 
     struct follow_limits limits;
     struct follow_camera camera; /* stands still unless it follows */

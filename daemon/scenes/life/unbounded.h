@@ -8,5 +8,5 @@
 extern const struct scene unbounded_life_scene;
 
 /* For "life save", while the frame thread has been told that the stream is being saved. */
-int unbounded_life_export(const void *state, enum export_format format, bool in_line,
+int unbounded_life_export(const void *context, enum export_format format, bool in_line,
                           struct outcome *outcome);
