@@ -9,6 +9,7 @@
 #include "daemon/settings/key_commands.h"
 #include "daemon/settings/list_commands.h"
 #include "daemon/stream/calendar_command.h"
+#include "daemon/stream/life_command.h"
 
 static const struct param stream_only[] = { STREAM_FIELD(struct stream_command), { 0 } };
 static const struct param data_params[] = {

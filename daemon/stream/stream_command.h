@@ -48,8 +48,7 @@ int command_allocate_result(struct stream_command *command, struct result_buffer
                             const char *what);
 
 /* By the time that one of these is done, the stream's newest frame shows its effect. */
-stream_action command_pause, command_resume, command_next, command_snapshot, command_life_load,
-    command_life_save;
+stream_action command_pause, command_resume, command_next, command_snapshot;
 
 /* Unlike the others, this starts with the job's reply in its outcome. */
 stream_action command_show;

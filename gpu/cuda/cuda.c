@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/cuda/life/program.h"
+#include "gpu/life/program.h"
 
 #define PINNED_BYTES FETCH_BYTES_MAX
 #define POOL_KEEP_BYTES (512 * MIB) /* freed memory kept for the next job, at most */

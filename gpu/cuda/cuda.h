@@ -54,6 +54,9 @@ void cuda_check(struct queue *queue, cudaError_t status, const char *doing);
 /* Whether this build holds code that the current device can run. */
 cudaError_t cuda_probe_kernels(void);
 
+/* Waits for the Life rule that is being compiled, and unloads them all. None may be in use. */
+void cuda_life_compiler_stop(void);
+
 /* These two are the back end's `run` and `life_depth`. */
 void cuda_run(const struct kernel_call *call);
 int cuda_life_depth(struct queue *queue, const struct life_grid *grid);

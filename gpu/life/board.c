@@ -18,7 +18,7 @@ size_t life_row_bytes(int width)
 
 int life_plane_count(struct life_rule rule)
 {
-    return life_engine_for(rule)->plane_count(rule);
+    return 1 + (rule.dying_states ? 32 - __builtin_clz(rule.dying_states) : 0);
 }
 
 static size_t workspace_bytes(struct life_rule rule, struct size board)

@@ -25,16 +25,13 @@ struct life {
     double slice_rows; /* rows to step in a slice, counting a row once for each generation */
 };
 
-/* How one family of rules is stored and stepped. */
+/* How one family of rules is stepped. */
 struct life_engine {
     bool (*handles)(struct life_rule rule);
-    int (*plane_count)(struct life_rule rule);
     /* Whether one pass may do several generations. If not, its depth and its rounds are 1. */
     bool multi_generation;
     /* Starts the kernels that compute the pass's rows, in every plane of `life->next`. */
     void (*step)(struct queue *queue, const struct life *life, const struct life_step_pass *pass);
-    /* Whether life_rule_next() and the dying states describe its rules, so that they compile. */
-    bool compiles;
 
     /* These may be NULL. An engine's workspace starts as zeros, and is then prepared for a rule. */
     size_t (*workspace_bytes)(struct life_rule rule, struct size board);

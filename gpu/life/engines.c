@@ -12,11 +12,6 @@ static bool is_two_state(struct life_rule rule)
     return rule.dying_states == 0;
 }
 
-static int two_state_planes(UNUSED struct life_rule rule)
-{
-    return 1;
-}
-
 static void two_state_step(struct queue *queue, const struct life *life,
                            const struct life_step_pass *pass)
 {
@@ -32,12 +27,6 @@ static void two_state_step(struct queue *queue, const struct life *life,
 static bool is_generations(struct life_rule rule)
 {
     return rule.dying_states > 0;
-}
-
-/* One plane for the live cells, and one for each binary digit of a dying cell's age. */
-static int generations_planes(struct life_rule rule)
-{
-    return 1 + (32 - __builtin_clz(rule.dying_states));
 }
 
 /* Steps the live cells as a two-state rule would, then corrects them for the dying cells. */
@@ -60,21 +49,13 @@ static bool is_larger(struct life_rule rule)
     return rule.larger.range > 0;
 }
 
-static int state_planes(struct life_rule rule)
-{
-    return rule.dying_states ? generations_planes(rule) : 1;
-}
-
 /* Every rule must be handled by a row. The first such row is used. */
 static const struct life_engine engines[] = {
-    { is_tree, state_planes, .step = life_tree_step, .workspace_bytes = life_tree_bytes,
-      life_tree_prepare },
-    { is_larger, state_planes, .step = life_larger_step, .workspace_bytes = life_larger_bytes,
-      life_larger_prepare },
-    { is_life_like, two_state_planes, .multi_generation = true, two_state_step, .compiles = true },
-    { is_two_state, two_state_planes, .multi_generation = false, two_state_step, .compiles = true },
-    { is_generations, generations_planes, .multi_generation = false, generations_step,
-      .compiles = true },
+    { is_tree, .step = life_tree_step, life_tree_bytes, life_tree_prepare },
+    { is_larger, .step = life_larger_step, life_larger_bytes, life_larger_prepare },
+    { is_life_like, .multi_generation = true, .step = two_state_step },
+    { is_two_state, .step = two_state_step },
+    { is_generations, .step = generations_step },
 };
 
 const struct life_engine *life_engine_for(struct life_rule rule)

@@ -6,7 +6,7 @@ struct life_program *life_program_create(struct queue *queue, struct size size,
                                          const struct life_rule *rule, bool torus,
                                          double cell_updates)
 {
-    if (!life_engine_for(*rule)->compiles)
+    if (!life_rule_is_map(rule))
         return NULL;
     struct life_grid grid = life_grid_for(size, rule, torus);
     return queue->ops->life_compiler->start(queue, rule, &grid, cell_updates);

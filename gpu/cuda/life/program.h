@@ -36,9 +36,6 @@ static inline const struct cuda_program *cuda_program(const struct life_program 
     return (const struct cuda_program *)program;
 }
 
-/* Waits for the rule that is being compiled, and unloads them all. None may be in use. */
-void cuda_life_compiler_stop(void);
-
 #ifdef __cplusplus
 }
 #endif
