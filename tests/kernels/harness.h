@@ -15,7 +15,8 @@ struct check {
 
 extern const struct check ripple_checks[], life_table_checks[], life_checks[], trail_checks[],
     escape_checks[], lattice_checks[], picture_checks[], generic_checks[], water_checks[],
-    film_checks[], stamp_checks[], life_edge_checks[], hexagon_checks[], life_window_checks[];
+    film_checks[], stamp_checks[], life_edge_checks[], hexagon_checks[], life_window_checks[],
+    life_program_checks[];
 
 /* Fails the running check, which carries on. */
 #define EXPECT(condition, ...) ((condition) ? (void)0 : record_failure(__VA_ARGS__))

@@ -8,11 +8,11 @@
 
 enum { MESSAGES_MAX = 5 };
 
-static const struct check *const suites[] = { ripple_checks,      life_checks,      trail_checks,
-                                              escape_checks,      lattice_checks,   picture_checks,
-                                              generic_checks,     water_checks,     film_checks,
-                                              stamp_checks,       life_edge_checks, hexagon_checks,
-                                              life_window_checks, life_table_checks };
+static const struct check *const suites[] = {
+    ripple_checks,    life_checks,    trail_checks,       escape_checks,     lattice_checks,
+    picture_checks,   generic_checks, water_checks,       film_checks,       stamp_checks,
+    life_edge_checks, hexagon_checks, life_window_checks, life_table_checks, life_program_checks
+};
 
 static uint64_t seed, random_state;
 static int failures; /* of the running check */
