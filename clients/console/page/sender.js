@@ -6,10 +6,12 @@ const MERGE_MS = 1000;
 
 // Returns send(value, isContinuous), which keeps one request under way and then sends only the
 // newest value. `onSettled` hears when all is sent, with the last failure if there was one.
-// `currentDrag()` identifies the drag that is under way, if one is.
+// `currentDrag()` identifies the drag that is under way, if one is. A value may be a promise.
 export function sender(key, target, { onSettled, currentDrag }) {
   let waiting, last;
   const send = async (value, isContinuous = false) => {
+    // A promise may be rejected before its turn comes, when the failure is reported.
+    if (value instanceof Promise) value.catch(() => {});
     waiting = { value, isContinuous, drag: currentDrag() };
     if (send.isBusy) return;
     send.isBusy = true;
