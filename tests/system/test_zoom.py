@@ -158,7 +158,7 @@ def test_a_minibrot_gets_the_iterations_that_it_needs(daemon):
 
 def test_any_formula_goes_deep_in_the_tour_and_under_touch(daemon):
     place = ["burning-ship", "--center", "-2,0", "--span", "1e-50", "--flip"]
-    start_zoom(daemon, place, "start_span=1e-40", "touch=true", "idle=1h")
+    start_zoom(daemon, place, "start_span=1e-40", "touch=true", "idle=1h", "palette=gray")
     stop_in_zoom(daemon)
     with Fingers(daemon, "ripple") as fingers:
         fingers.wheel(0.5, 0.5, 100)
