@@ -27,7 +27,7 @@ struct caustic_rays_pass {
 PORTABLE int caustic_landing(const struct caustic_rays_pass *pass, int ray, float slope)
 {
     float moved = clamp_float(slope * pass->deflection, -pass->reach, pass->reach);
-    return (int)(((float)ray * pass->spacing + pass->origin + moved) * CAUSTIC_RAY_STEPS + 0.5F);
+    return round_half_up(((float)ray * pass->spacing + pass->origin + moved) * CAUSTIC_RAY_STEPS);
 }
 
 /* A ray's light, as it falls on the texel `at`, the next, and the two below them. */

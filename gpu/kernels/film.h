@@ -62,7 +62,7 @@ PORTABLE struct squares shrink_add(struct squares sum, const struct shrink_sourc
 
 PORTABLE uint32_t level_of_square(float square)
 {
-    return (uint32_t)(sqrtf(MAX(square, 0)) + 0.5F);
+    return (uint32_t)round_half_up(sqrtf(MAX(square, 0)));
 }
 
 PORTABLE void shrink_cell(const struct shrink_pass *pass, int column, int row)

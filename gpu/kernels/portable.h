@@ -52,6 +52,13 @@ PORTABLE float clamp_float(float value, float low, float high)
     return MIN(value, high);
 }
 
+/* The nearest whole number to a value that is not negative. */
+PORTABLE int round_half_up(float value)
+{
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): SSE2 has no rintf()
+    return (int)(value + 0.5F);
+}
+
 /* As eased(), in single precision. */
 PORTABLE float smoothstep(float share)
 {

@@ -19,13 +19,6 @@ PORTABLE uint32_t paint_over(uint32_t under, uint32_t colour, float opacity)
     return blend(under, colour, (uint32_t)(int)(opacity * WEIGHT_ONE));
 }
 
-/* The nearest whole number to a value that is not negative. */
-PORTABLE float nearest_whole(float value)
-{
-    // NOLINTNEXTLINE(bugprone-incorrect-roundings): SSE2 has no rintf()
-    return (float)(int)(value + 0.5F);
-}
-
 /* The colour for a squared distance from the middle, as a share of the squared radius. */
 PORTABLE uint32_t circle_colour(const struct poster_pass *pass, float out, float noise)
 {
@@ -41,8 +34,8 @@ PORTABLE float rule_cover(const struct poster *poster, float across, float down)
     UNROLL
     for (int i = 0; i < 3; i++) {
         float per_spacing = 1 / spacing;
-        float from_column = fabsf(across - spacing * nearest_whole(across * per_spacing));
-        float from_row = fabsf(down - spacing * nearest_whole(down * per_spacing));
+        float from_column = fabsf(across - spacing * (float)round_half_up(across * per_spacing));
+        float from_row = fabsf(down - spacing * (float)round_half_up(down * per_spacing));
         float line = saturate_unit(0.0012F * poster->reach + 0.6F - MIN(from_column, from_row));
         cover = MAX(cover, line * poster->rule_opacities[i]);
         spacing *= 10;
@@ -55,7 +48,8 @@ PORTABLE uint32_t paint_dot(const struct poster_pass *pass, float across, float 
 {
     const struct poster *poster = &pass->poster;
     float per_spacing = 1 / poster->spacing;
-    float column = nearest_whole(across * per_spacing), row = nearest_whole(down * per_spacing);
+    float column = (float)round_half_up(across * per_spacing),
+          row = (float)round_half_up(down * per_spacing);
     float dx = across - column * poster->spacing, dy = down - row * poster->spacing;
     /* These are whole numbers below 2^24, so the comparison is exact. */
     float out = column * column + row * row, limit = (float)(poster->lit * poster->lit);

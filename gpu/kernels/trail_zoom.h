@@ -72,8 +72,8 @@ PORTABLE struct cover cover_at(const struct trail_zoom_pass *pass, const struct 
     float place = MAX((float)pixel - axis->origin, 0.0F);
     int offset = (int)(place * pass->texels_per_pixel);
     float into = place - (float)offset * pass->pitch;
-    int near = (int)((pass->lit - into) * COVER_ONE + 0.5F);
-    int far = (int)((into + 1 - pass->pitch) * COVER_ONE + 0.5F);
+    int near = round_half_up((pass->lit - into) * COVER_ONE);
+    int far = round_half_up((into + 1 - pass->pitch) * COVER_ONE);
     int whole = pixel >= axis->from && pixel < axis->to ? COVER_ONE : 0;
     near = CLAMP(near, 0, whole);
     struct cover cover = { zoom_texel(axis, texels, offset), zoom_texel(axis, texels, offset + 1),
@@ -107,7 +107,7 @@ PORTABLE uint32_t blend_down(const struct cover *down, int near, int far, uint32
 {
     int sum = covered(near, down->near_share, far, down->far_share,
                       squared_channel(unlit, channel) * COVER_ONE);
-    return (uint32_t)(int)(sqrtf((float)sum) * (1.0F / COVER_ONE) + 0.5F) << 8 * channel;
+    return (uint32_t)round_half_up(sqrtf((float)sum) * (1.0F / COVER_ONE)) << 8 * channel;
 }
 
 PORTABLE uint32_t trail_zoom_pixel(const struct trail_zoom_pass *pass, int x, int y)

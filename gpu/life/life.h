@@ -73,9 +73,6 @@ struct life_view;
 void life_draw_stroke(struct queue *queue, struct life *life, struct life_view *view,
                       const struct life_stroke *stroke);
 
-/* A stroke as gpu/kernels/stroke.h describes it, as yet with no board and no view. */
-struct stroke_pass life_stroke_pass(const struct life_stroke *stroke);
-
 /* Rows are copied as planes of bits: cell x is bit x % 8 of byte x / 8, and the padding is zero. */
 int life_plane_count(struct life_rule rule);
 size_t life_row_bytes(int width);

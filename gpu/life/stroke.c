@@ -1,7 +1,8 @@
 /* Draws strokes on a Life board, round the seams of a torus. */
+#include "gpu/life/stroke.h"
+
 #include <stdlib.h>
 
-#include "gpu/kernels/stroke.h"
 #include "gpu/life/board.h"
 
 static struct rectangle overlap(struct rectangle a, struct rectangle b)

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "gpu/kernels/stroke.h"
+#include "gpu/life/stroke.h"
 
 /* Returns whether the stroke has any cells in the tile. */
 static bool fill_tile(const struct stroke_pass *pass, int column, int row, struct tile *tile)
