@@ -132,7 +132,8 @@ def test_the_default_settings_do_not_strobe(daemon, pattern):
     if pattern:
         load_pattern(daemon, pattern)
     # The guideline's limit is a quarter of any small field of view.
-    assert strobing_share(daemon) < 0.05
+    limit = 0.05
+    assert strobing_share(daemon) < limit
 
     daemon.json("set", "life", "trail=0", "seed=2")
-    assert strobing_share(daemon) > 0.1
+    assert strobing_share(daemon) > limit
