@@ -54,7 +54,8 @@ $(TESTS)/bench-%: $(OBJ)/tests/bench/%.c.o $(OBJ)/daemon.a $(CLIENT)
 $(OBJ)/tests/bench/kernels/cpu.c.o: private OWN_CFLAGS += -ffp-contract=fast
 
 .PHONY: test test-system test-programs bench bench-programs sanitize sanitize-kernels tsan fuzz soak \
-	test-vm lint lint-format lint-includes lint-tidy lint-python lint-shell lint-warnings lint-aarch64
+	test-vm lint lint-format lint-includes lint-tidy lint-python lint-pages lint-shell lint-warnings \
+	lint-aarch64
 
 test-programs: all $(TEST_PROGRAMS)
 bench-programs: all $(BENCH_PROGRAMS)
@@ -151,7 +152,8 @@ sources = $(shell find common include gpu daemon clients tests -name '$(1)')
 
 lint:
 	@scripts/install-packages build test lint
-	@$(MAKE) $(PARALLEL) lint-format lint-includes lint-python lint-shell lint-warnings lint-aarch64 lint-tidy
+	@$(MAKE) $(PARALLEL) lint-format lint-includes lint-python lint-pages lint-shell lint-warnings \
+		lint-aarch64 lint-tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(call sources,*.[ch]) $(call sources,*.cu*) docs/*.c
@@ -162,12 +164,18 @@ lint-includes:
 lint-shell:
 	@shellcheck scripts/* tests/run tests/vm/make-guest tests/vm/agent tests/deb/* .ci/run debian/*.post*
 
+# Debian lacks these two, so one that is not on the PATH is fetched from conda-forge.
 RUFF ?= $(or $(shell command -v ruff),$(BUILD)/tools/bin/ruff)
+BIOME ?= $(or $(shell command -v biome),$(BUILD)/tools/bin/biome)
 
-$(BUILD)/tools/bin/ruff:
+$(BUILD)/tools/bin/ruff $(BUILD)/tools/bin/biome &:
 	@command -v micromamba >/dev/null || { \
-		echo "make lint needs ruff; install it, or micromamba to fetch it" >&2; exit 1; }
-	micromamba create --quiet --yes --prefix $(abspath $(BUILD)/tools) --channel conda-forge ruff
+		echo "make lint needs ruff and biome; install them, or micromamba to fetch them" >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(abspath $(BUILD)/tools) --channel conda-forge \
+		ruff biome=2.4
+
+lint-pages: $(BIOME)
+	@$(BIOME) check --error-on-warnings clients
 
 lint-python: $(RUFF)
 	@$(RUFF) check --quiet clients/python tests

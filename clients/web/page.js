@@ -12,7 +12,8 @@ async function pause(ms) {
   if (ms > 0) await new Promise((wake) => setTimeout(wake, ms));
   while (document.hidden) {
     await new Promise((wake) =>
-      document.addEventListener("visibilitychange", wake, { once: true }));
+      document.addEventListener("visibilitychange", wake, { once: true }),
+    );
   }
 }
 
@@ -29,8 +30,12 @@ async function fetchHealth(url) {
     return await (await fetch(url, { cache: "no-store", signal })).json();
   } catch (error) {
     if (error instanceof DOMException)
-      return { late: true, trouble: "waiting for an answer; if this browser has MJPEG tabs open, " +
-                                    "close them, and otherwise check the network and shimmer-web" };
+      return {
+        late: true,
+        trouble:
+          "waiting for an answer; if this browser has MJPEG tabs open, " +
+          "close them, and otherwise check the network and shimmer-web",
+      };
     return { trouble: "shimmer-web does not answer; check that it runs, and check the network" };
   }
 }

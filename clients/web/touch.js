@@ -17,11 +17,17 @@ const POINTER_IDLE_MS = 3000;
 const NOTCH = [120, 3, 1];
 
 const fingersDown = new Set();
-let socket, unsent = [], sentAt, retryAt = 0, pointerTimer;
+let socket,
+  unsent = [],
+  sentAt,
+  retryAt = 0,
+  pointerTimer;
 
 function connect() {
   const opened = new WebSocket(`${root.replace(/^http/, "ws")}/touch/${path}`);
-  opened.onopen = () => unsent.splice(0).forEach((message) => opened.send(message));
+  opened.onopen = () => {
+    for (const message of unsent.splice(0)) opened.send(message);
+  };
   opened.onclose = () => {
     if (socket !== opened) return;
     socket = undefined;
@@ -82,18 +88,25 @@ canvas.onpointermove = (event) => {
     sendUnlessBehind(`touch ${event.pointerId} ${placeOf(event)}`);
 };
 canvas.onpointerup = canvas.onpointercancel = canvas.onlostpointercapture = lift;
-canvas.addEventListener("wheel", (event) => {
-  event.preventDefault();
-  const notches = -event.deltaY / NOTCH[event.deltaMode];
-  sendUnlessBehind(`wheel ${notches.toFixed(3)} ${placeOf(event)}`);
-}, { passive: false });
+canvas.addEventListener(
+  "wheel",
+  (event) => {
+    event.preventDefault();
+    const notches = -event.deltaY / NOTCH[event.deltaMode];
+    sendUnlessBehind(`wheel ${notches.toFixed(3)} ${placeOf(event)}`);
+  },
+  { passive: false },
+);
 
 // A phone has no other way to fill its screen, but a mouse's clicks belong to the scene.
 const fillScreen = canvas.onclick;
 canvas.onclick = (event) => event.pointerType === "mouse" || fillScreen();
 canvas.oncontextmenu = () => false;
-Object.assign(canvas.style, { touchAction: "none", userSelect: "none",
-                              webkitTapHighlightColor: "transparent" });
+Object.assign(canvas.style, {
+  touchAction: "none",
+  userSelect: "none",
+  webkitTapHighlightColor: "transparent",
+});
 
 addEventListener("blur", disconnect);
 addEventListener("pagehide", disconnect);

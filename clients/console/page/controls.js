@@ -58,7 +58,7 @@ function numberControl(key, send) {
   return { element: h("div.slider", {}, slider, text.input), input: text.input, show };
 }
 
-function switchControl(key, send) {
+function switchControl(_key, send) {
   const input = h("input", {
     type: "checkbox",
     role: "switch",
@@ -81,7 +81,9 @@ function radioControl(key, send, style) {
   );
   return {
     element,
-    show: (value) => radios.forEach((radio) => (radio.checked = radio.value === value)),
+    show: (value) => {
+      for (const radio of radios) radio.checked = radio.value === value;
+    },
   };
 }
 
@@ -114,7 +116,10 @@ function colourControl(key, send) {
   const text = textControl(key, send);
   const picker = h("input", {
     type: "color",
-    oninput: () => send((text.input.value = picker.value), true),
+    oninput: () => {
+      text.input.value = picker.value;
+      send(picker.value, true);
+    },
   });
   const show = (value) => {
     text.show(value);
@@ -142,7 +147,9 @@ function paragraphControl(key, send) {
     clearTimeout(timer);
     timer = setTimeout(flush, TYPING_PAUSE_MS);
   };
-  const show = (value) => input.value === (value ?? "") || (input.value = value ?? "");
+  const show = (value) => {
+    if (input.value !== (value ?? "")) input.value = value ?? "";
+  };
   return { element: input, input, show, isWaiting: () => timer !== undefined };
 }
 

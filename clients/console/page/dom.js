@@ -50,7 +50,10 @@ export function viewSlot(parent) {
   let shownKey, view;
   return (key, makeView, data) => {
     const isNew = key !== shownKey;
-    if (isNew) parent.replaceChildren((view = makeView()).element);
+    if (isNew) {
+      view = makeView();
+      parent.replaceChildren(view.element);
+    }
     shownKey = key;
     view.update?.(data);
     return isNew;

@@ -120,7 +120,8 @@ export function explorePage() {
   // A new job cancels the one before it. If the view is refused, the last picture stays.
   async function draw(wanted, isStep = true) {
     job?.abort();
-    const { signal } = (job = new AbortController());
+    job = new AbortController();
+    const { signal } = job;
     const width = Math.min(
       Math.round((view.element.clientWidth || 640) * devicePixelRatio),
       WIDTH_MAX,

@@ -92,14 +92,17 @@ export function field(key, target, label = labelOf(key.name)) {
   });
   element.addEventListener("pointerdown", ({ target: input }) => {
     if (input.type !== "range") return;
-    const started = (drag = Symbol());
+    const started = Symbol();
+    drag = started;
     const released = new AbortController();
     for (const type of ["pointerup", "pointercancel"])
       addEventListener(
         type,
         () => {
           // A tap moves the slider only after its pointer has lifted.
-          setTimeout(() => drag === started && (drag = undefined));
+          setTimeout(() => {
+            if (drag === started) drag = undefined;
+          });
           released.abort();
         },
         { signal: released.signal },
@@ -113,14 +116,19 @@ export function field(key, target, label = labelOf(key.name)) {
     reset.hidden = origin === "default" || origin === "file";
     if (drag || isTyped || send.isBusy) return;
     const value = target.value(key.name) ?? null;
-    if (shown !== (shown = JSON.stringify(value))) control.show(value);
+    if (JSON.stringify(value) === shown) return;
+    shown = JSON.stringify(value);
+    control.show(value);
   }
   return { element, update };
 }
 
 // Joins views into one, whose update passes its data on to each of them.
 export function group(element, views) {
-  return { element, update: (data) => views.forEach((view) => view.update?.(data)) };
+  const update = (data) => {
+    for (const view of views) view.update?.(data);
+  };
+  return { element, update };
 }
 
 export function form(keys, target, labelFor = labelOf) {

@@ -15,8 +15,9 @@ function whenChanged(action, error) {
   let newest;
   return (...inputs) => {
     const key = JSON.stringify([inputs, Math.floor(Date.now() / 60000), !store.away]);
-    if (newest !== (newest = key) && !store.away)
-      attempt(() => action(() => newest === key), error);
+    if (key === newest) return;
+    newest = key;
+    if (!store.away) attempt(() => action(() => newest === key), error);
   };
 }
 
@@ -37,7 +38,8 @@ export function openNowCard(stream) {
         ? `${now.open ? "Closes" : "Opens"} ${dayOf(next)} at ${clockOf(next)}`
         : "No change is planned",
     );
-    close.hidden = !(open.hidden = now.open);
+    open.hidden = now.open;
+    close.hidden = !now.open;
     if (hadFocus) (now.open ? close : open).focus();
   }, error);
   const update = () => {

@@ -56,7 +56,7 @@ export function paletteControl(key, send) {
 
   const show = (value) => {
     current = value;
-    radios.forEach((radio) => (radio.checked = radio.value === value));
+    for (const radio of radios) radio.checked = radio.value === value;
     const colours = listedColours(value);
     while (pickers.children.length > colours.length) pickers.lastChild.remove();
     colours.forEach((colour, i) => {
@@ -71,7 +71,8 @@ export function paletteControl(key, send) {
         );
       picker.value = colour;
     });
-    pickers.hidden = !(startOwn.hidden = colours.length > 0);
+    pickers.hidden = colours.length === 0;
+    startOwn.hidden = colours.length > 0;
     more.hidden = colours.length === 0 || colours.length === OWN_COLOURS_MAX;
     fewer.hidden = colours.length <= 2;
     note.textContent = value && !coloursOf(value) && pickers.hidden ? "Your own is in use" : "";

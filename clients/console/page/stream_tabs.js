@@ -84,7 +84,7 @@ export const ITEM_TABS = {
   scene: (scene, target) => stacked(...sceneCards(scene, target)),
   colours: coloursPanel,
   caption: captionPanel,
-  timing: (scene, target, stream) =>
+  timing: (_scene, target, stream) =>
     stacked(
       ...formCard("Turn", ITEM_KEYS, target),
       rulesCard(ITEM_HOURS, target),

@@ -36,8 +36,12 @@ export async function attempt(action, error) {
 // A button that is busy until its action has ended. With `iconOnly`, the label is not drawn.
 export function button(label, action, { style, iconName, iconOnly, error } = {}) {
   const element = h("button", { type: "button" }, iconName && icon(iconName));
-  if (iconOnly) element.setAttribute("aria-label", (element.title = label));
-  else element.append(h("span", {}, label));
+  if (iconOnly) {
+    element.title = label;
+    element.setAttribute("aria-label", label);
+  } else {
+    element.append(h("span", {}, label));
+  }
   element.className = [style, iconOnly && "icon"].filter(Boolean).join(" ");
   element.onclick = async () => {
     if (element.matches("[aria-disabled=true], [aria-busy]")) return;
@@ -52,7 +56,7 @@ export function button(label, action, { style, iconName, iconOnly, error } = {})
 export async function fileParameter(file) {
   if (file.size > FILE_MAX_MIB * 2 ** 20)
     throw new Error(
-      `the file ${file.name} is over the limit of ${FILE_MAX_MIB} MiB; ` + "choose a smaller one",
+      `the file ${file.name} is over the limit of ${FILE_MAX_MIB} MiB; choose a smaller one`,
     );
   const reader = new FileReader();
   await new Promise((resolve, reject) => {
@@ -97,7 +101,8 @@ export function selectOf(options = []) {
   const element = h("select");
   let shown;
   const update = (pairs) => {
-    if (shown === (shown = JSON.stringify(pairs))) return;
+    if (JSON.stringify(pairs) === shown) return;
+    shown = JSON.stringify(pairs);
     const chosen = element.value;
     element.replaceChildren(
       ...pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
