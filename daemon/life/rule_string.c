@@ -102,31 +102,48 @@ static void simplify(struct life_rule *rule)
         *rule = counted;
 }
 
-/* A capital C before the last number of a rule gives its states, as in B2S345C4. */
-static bool starts_states(const char *text)
+static bool is_last_number(const char *text)
 {
-    size_t digits = *text == 'C' ? strspn(text + 1, "0123456789") : 0;
-    return digits > 0 && text[1 + digits + strspn(text + 1 + digits, "HhVv")] == '\0';
+    size_t digits = strspn(text, "0123456789");
+    return digits > 0 && text[digits + strspn(text + digits, "HhVv")] == '\0';
 }
 
-static unsigned scan_letters(const char **text, int count)
+/* Finds a C that gives the states, though it stands where Hensel's letter c could. That is a
+ * capital before the last number, as in B2S345C4. A small one counts if it is the rule's only such
+ * letter, and the digits round it do not rise as counts do: b2s345c4, but not b3s23c4. */
+static const char *find_states_mark(const char *text)
+{
+    const char *mark = strrchr(text, 'C');
+    if (mark && is_last_number(mark + 1))
+        return mark;
+    mark = strpbrk(text, "-aceijknqrtwyz");
+    if (!mark || mark == text || *mark != 'c' || !is_last_number(mark + 1))
+        return NULL;
+    char before = mark[-1];
+    for (const char *digit = mark + 1; isdigit((unsigned char)*digit); before = *digit++)
+        if (*digit <= before || *digit == '9')
+            return mark;
+    return NULL;
+}
+
+static unsigned scan_letters(const char **text, int count, const char *states_mark)
 {
     const char *letters = letters_of(count), *found;
     unsigned chosen = 0;
-    for (; **text && !starts_states(*text) &&
+    for (; **text && *text != states_mark &&
            (found = strchr(letters, tolower((unsigned char)**text)));
          ++*text)
         chosen |= 1U << (found - letters);
     return chosen;
 }
 
-static struct conditions scan_conditions(const char **text)
+static struct conditions scan_conditions(const char **text, const char *states_mark)
 {
     struct conditions conditions = { 0 };
     while (**text >= '0' && **text <= '8') {
         int count = *(*text)++ - '0';
         bool except = scan_mark(text, "-");
-        unsigned chosen = scan_letters(text, count);
+        unsigned chosen = scan_letters(text, count, states_mark);
         conditions.arrangements[count] |=
             except || !chosen ? all_arrangements(count) & ~chosen : chosen;
     }
@@ -175,12 +192,13 @@ static bool parse_conditions(const char *text, struct life_rule *rule)
     struct conditions conditions[STATES] = { 0 };
     bool given[PARTS] = { false }, lettered = tolower((unsigned char)*text) == 's',
          separated = true;
+    const char *states_mark = find_states_mark(text);
     do {
         enum part part = scan_part(&text, separated, given);
         if (part == PARTS || (part == STATES && !scan_states(&text, rule)))
             return false;
         if (part != STATES)
-            conditions[part] = scan_conditions(&text);
+            conditions[part] = scan_conditions(&text, states_mark);
         given[part] = true;
         separated = scan_mark(&text, "/_");
     } while (*text && !strchr("HhVv", *text));
