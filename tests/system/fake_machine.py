@@ -41,6 +41,7 @@ class FakeMachine:
         self.answer("timedatectl show", "CanNTP=yes\nNTP=yes\nNTPSynchronized=yes")
         self.add_user("shimmer", 990, "shimmer shimmer-view")
         self.add_user("shimmer-view", 989, "shimmer-view")
+        self.add_user("shimmer-console", 988, "shimmer-console")
         self.add_user("ada", 61000, "ada shimmer")
         self.answer("id -un", "ada")
         self.answer("id -Gn", "ada shimmer")
@@ -49,6 +50,9 @@ class FakeMachine:
         self.set_unit("shimmerd.socket", RUNNING, SocketGroup="shimmer")
         self.set_unit("shimmer-kms", RUNNING, User="shimmer-view", SupplementaryGroups="shimmer")
         self.set_unit("shimmer-web", DISABLED, User="shimmer-view", SupplementaryGroups="shimmer")
+        self.set_unit(
+            "shimmer-console", DISABLED, User="shimmer-console", SupplementaryGroups="shimmer"
+        )
 
     def write(self, path, text="", mode=0o644):
         path = self._make_room(path)

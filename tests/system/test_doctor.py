@@ -297,8 +297,9 @@ def test_logind_removes_the_frames_of_an_ordinary_user(kiosk):
         ("shimmerd.socket", {"ActiveState": "failed"}, "has failed", "restart"),
         ("shimmer-kms", {"UnitFileState": "disabled"}, "next boot", "enable --now"),
         ("shimmer-kms", {"ActiveState": "inactive"}, "is stopped", "start"),
+        ("shimmer-console", {"ActiveState": "failed"}, "has failed", "restart"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_unit_in_a_bad_state(kiosk, unit, state, message, verb):
     kiosk.set_unit(unit, state)

@@ -101,7 +101,7 @@ static void check_services(const struct machine *machine, struct report *report)
     struct string group = machine->settings.ring_group;
     if (!*group.text)
         group = unit_property(&units->daemon, "Group");
-    const struct unit *all[] = { &units->daemon, &units->kms, &units->web };
+    const struct unit *all[] = { &units->daemon, &units->kms, &units->web, &units->console };
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         if (!check_unit_user(all[i], report) || !*group.text)
             continue;

@@ -15,7 +15,7 @@ struct unit {
 
 struct units {
     bool has_systemd;
-    struct unit daemon, socket, kms, web;
+    struct unit daemon, socket, kms, web, console;
 };
 
 struct settings {

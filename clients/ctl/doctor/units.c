@@ -48,9 +48,11 @@ void units_read(struct machine *machine)
     units->socket = unit_read("shimmerd", instance, "socket");
     units->kms = unit_read("shimmer-kms", instance, "service");
     units->web = unit_read("shimmer-web", instance, "service");
+    units->console = unit_read("shimmer-console", instance, "service");
 
-    /* Each viewer's unit has Wants= on the daemon's. */
-    units->daemon.is_enabled |= units->kms.is_enabled || units->web.is_enabled;
+    /* Each of these has Wants= on the daemon's. */
+    units->daemon.is_enabled |=
+        units->kms.is_enabled || units->web.is_enabled || units->console.is_enabled;
     units->daemon.is_wanted |= units->daemon.is_installed && units->daemon.is_enabled;
 }
 
@@ -136,6 +138,7 @@ void check_units(const struct machine *machine, struct report *report)
         check_unit(&units->socket, report);
     check_unit(&units->kms, report);
     check_unit(&units->web, report);
+    check_unit(&units->console, report);
     if (units->kms.is_wanted)
         check_desktop(report);
 }
