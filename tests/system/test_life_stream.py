@@ -29,12 +29,15 @@ def test_a_change_of_palette_rule_speed_or_view_keeps_the_board(daemon):
 
     daemon.json("resume", "life")
     eventually(lambda: board(daemon).cells.max() == 3)
+    daemon.json("pause", "life")
     assert daemon.json("set", "life", "seed=2")["stream"]["step"] == 0
 
 
 def test_a_loaded_pattern_runs_and_loads_again(daemon):
     for _ in range(2):
+        daemon.json("pause", "life")
         assert load_pattern(daemon, GLIDER, "--at", "5,7")["step"] == 0
+        daemon.json("resume", "life")
         daemon.await_frames("life", 5)
         generation, _, cells = board(daemon)
         run = ["pattern", "--board", "64x48", "--at", "5,7", "--generations", generation]
