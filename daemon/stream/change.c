@@ -54,11 +54,11 @@ static void update_charge(struct change *change)
     reservation_shrink(&stream->memory, excess(bytes, stream->uncharged_bytes));
 }
 
-/* Fails, saying why, unless the new config starts the same boards as the old. */
-static int compare_starts(const struct stream_config *old, const struct stream_config *new,
+/* Fails, saying why, unless the next config starts the same boards as the old. */
+static int compare_starts(const struct stream_config *old, const struct stream_config *next,
                           struct error *why)
 {
-    json_t *earlier = stream_config_starts(old), *now = stream_config_starts(new);
+    json_t *earlier = stream_config_starts(old), *now = stream_config_starts(next);
     int r = checkpoint_compare_starts(earlier, now, why);
     json_decref(earlier);
     json_decref(now);
@@ -69,15 +69,16 @@ static int compare_starts(const struct stream_config *old, const struct stream_c
 static bool abandons_state(const struct change *change, struct error *why)
 {
     const struct stream_config *old = change->stream->renderer->config;
-    const struct stream_config *new = change->renderer->config;
-    if (!is_command(change) && old->scene == new->scene)
-        return compare_starts(old, new, why) < 0;
-    if (old->scene == new->scene && !size_equal(stream_config_size(old), stream_config_size(new)) &&
-        compare_starts(old, new, why) < 0) {
+    const struct stream_config *next = change->renderer->config;
+    if (!is_command(change) && old->scene == next->scene)
+        return compare_starts(old, next, why) < 0;
+    if (old->scene == next->scene &&
+        !size_equal(stream_config_size(old), stream_config_size(next)) &&
+        compare_starts(old, next, why) < 0) {
         error_set(why, "set changed the size of the frame, and that started another board");
         return true;
     }
-    json_t *keys = stream_config_resume_keys(new, old);
+    json_t *keys = stream_config_resume_keys(next, old);
     bool abandons = !keys;
     json_decref(keys);
     error_set(why, "%s gave the stream another scene or other items",
@@ -88,16 +89,16 @@ static bool abandons_state(const struct change *change, struct error *why)
 static int swap_renderers(struct stream_list *list, struct change *change, struct error *err)
 {
     struct stream *stream = change->stream;
-    struct renderer *new = change->renderer;
-    ring_set_index(new->ring, stream->index);
-    struct fade *fade = stream->renderer ? fade_create(list->env.queue, stream->renderer, new,
+    struct renderer *next = change->renderer;
+    ring_set_index(next->ring, stream->index);
+    struct fade *fade = stream->renderer ? fade_create(list->env.queue, stream->renderer, next,
                                                        change->options.account)
                                          : NULL;
-    frame_thread_commit(stream->thread, new, change->options.shown != NULL, fade);
+    frame_thread_commit(stream->thread, next, change->options.shown != NULL, fade);
     /* A new ring is announced only now that it has a frame. */
-    int r = new->owns_ring ? ring_announce(new->ring, err) : 0;
-    if (!new->owns_ring && stream->renderer)
-        SWAP(new->owns_ring, stream->renderer->owns_ring);
+    int r = next->owns_ring ? ring_announce(next->ring, err) : 0;
+    if (!next->owns_ring && stream->renderer)
+        SWAP(next->owns_ring, stream->renderer->owns_ring);
     pthread_mutex_lock(&list->lock);
     SWAP(stream->renderer, change->renderer);
     pthread_mutex_unlock(&list->lock);

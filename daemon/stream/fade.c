@@ -8,24 +8,24 @@
 #define FPS_MIN 10
 
 /* Compares the keys of two streams, or of two items of a playlist. */
-static bool own_colours_differ(const json_t *old, const json_t *new)
+static bool own_colours_differ(const json_t *old, const json_t *next)
 {
     static const char *const keys[] = { "palette", "background", "interior",
                                         "offset",  "cycle",      "picture" };
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        const json_t *before = json_object_get(old, keys[i]), *now = json_object_get(new, keys[i]);
+        const json_t *before = json_object_get(old, keys[i]), *now = json_object_get(next, keys[i]);
         if (before != now && !json_equal(before, now))
             return true;
     }
     return false;
 }
 
-static bool colours_differ(const json_t *old, const json_t *new)
+static bool colours_differ(const json_t *old, const json_t *next)
 {
     const json_t *old_items = json_object_get(old, "items"), *item;
-    bool differ = own_colours_differ(old, new);
+    bool differ = own_colours_differ(old, next);
     size_t i;
-    json_array_foreach(json_object_get(new, "items"), i, item)
+    json_array_foreach(json_object_get(next, "items"), i, item)
         differ |= i < json_array_size(old_items) &&
                   own_colours_differ(json_array_get(old_items, i), item);
     return differ;
@@ -36,12 +36,11 @@ bool fade_suits_rate(const struct stream_config *config)
     return config->fps >= FPS_MIN;
 }
 
-bool fade_survives(const struct renderer *old, const struct renderer *new)
+bool fade_survives(const struct renderer *old, const struct renderer *next)
 {
-    const char *palette = json_string_value(json_object_get(new->values, "palette"));
-    return old->ring == new->ring &&
-           old->config->scene == new->config->scene &&fade_suits_rate(new->config) &&
-           !(palette && strcasecmp(palette, "gray") == 0);
+    const char *palette = json_string_value(json_object_get(next->values, "palette"));
+    return old->ring == next->ring && old->config->scene == next->config->scene &&
+           fade_suits_rate(next->config) && !(palette && strcasecmp(palette, "gray") == 0);
 }
 
 static void destroy(struct task *task)
@@ -54,15 +53,15 @@ static void destroy(struct task *task)
 }
 
 struct fade *fade_create(struct queue *queue, const struct renderer *old,
-                         const struct renderer *new, struct account account)
+                         const struct renderer *next, struct account account)
 {
-    bool is_wanted = fade_survives(old, new) && colours_differ(old->values, new->values) &&
+    bool is_wanted = fade_survives(old, next) && colours_differ(old->values, next->values) &&
                      ring_state(old->ring) == SHIMMER_RUNNING;
     struct fade *fade = is_wanted ? malloc(sizeof *fade) : NULL;
     if (!fade)
         return NULL;
     *fade = (struct fade){ .memory.account = account, .destroy.run = destroy };
-    struct size size = stream_config_size(new->config);
+    struct size size = stream_config_size(next->config);
     struct error ignored;
     if (reservation_resize(&fade->memory, 2 * picture_bytes(size.width, size.height), "the fade",
                            &ignored) < 0 ||

@@ -19,12 +19,12 @@ bool fade_suits_rate(const struct stream_config *config);
 
 /* Whether a fade can go on from one renderer to the next. It cannot with another scene or size, at
  * few frames a second, or in the palette "gray", whose levels programs read as numbers. */
-bool fade_survives(const struct renderer *old, const struct renderer *new);
+bool fade_survives(const struct renderer *old, const struct renderer *next);
 
 /* On the manager's thread. Returns NULL unless the stream is running, its colours change, and a
  * fade would survive the change. It also does if memory is short, so that the change is a cut. */
 struct fade *fade_create(struct queue *queue, const struct renderer *old,
-                         const struct renderer *new, struct account account);
+                         const struct renderer *next, struct account account);
 
 /* The rest is for the frame thread. */
 

@@ -305,33 +305,33 @@ static void commit(void *argument)
 {
     const struct request *request = argument;
     struct frame_thread *thread = request->thread;
-    struct renderer *old = thread->renderer, *new = request->renderer;
-    bool same_scene = old && old->config->scene == new->config->scene;
+    struct renderer *old = thread->renderer, *next = request->renderer;
+    bool same_scene = old && old->config->scene == next->config->scene;
     if (request->flag || !same_scene ||
-        !size_equal(stream_config_size(old->config), stream_config_size(new->config)))
+        !size_equal(stream_config_size(old->config), stream_config_size(next->config)))
         end_overlay(thread);
     if (request->fade)
-        fade_start(request->fade, thread->queue, new);
-    if (request->fade || (old && !fade_survives(old, new)))
+        fade_start(request->fade, thread->queue, next);
+    if (request->fade || (old && !fade_survives(old, next)))
         replace_fade(thread, request->fade);
     if (old)
-        scene_instance_adopt(&new->scene, &old->scene);
-    if (old &&
-        old->ring == new->ring &&state_of(thread) == SHIMMER_RUNNING &&fade_suits_rate(new->config))
-        signage_fade_from(&new->signage, &old->signage);
-    thread->renderer = new;
+        scene_instance_adopt(&next->scene, &old->scene);
+    if (old && old->ring == next->ring && state_of(thread) == SHIMMER_RUNNING &&
+        fade_suits_rate(next->config))
+        signage_fade_from(&next->signage, &old->signage);
+    thread->renderer = next;
 
     /* A scene that stays is drawn again at its latest moment. A new one starts at the present. */
-    uint32_t millifps = stream_config_millifps(new->config);
+    uint32_t millifps = stream_config_millifps(next->config);
     if (!same_scene || millifps != thread->clock.millifps)
         frame_clock_start(&thread->clock, millifps, instant_now());
     if (!same_scene) {
         thread->latest = moment_of(&thread->clock);
         touch_queue_discard(&thread->touches);
     }
-    ring_set_touch(new->ring, new->config->touch);
-    ring_set_fps(new->ring, millifps);
-    if (old && !hours_equal(&old->config->hours, &new->config->hours))
+    ring_set_touch(next->ring, next->config->touch);
+    ring_set_fps(next->ring, millifps);
+    if (old && !hours_equal(&old->config->hours, &next->config->hours))
         store_override(thread, (struct hours_override){ 0 });
     publish_with_state(thread, is_closed_at(thread, time(NULL)));
 }
