@@ -9,12 +9,17 @@
 #include "common/number.h"
 #include "common/text.h"
 
+/* A long double holds any int64_t exactly, and also a limit that no int64_t can. */
+static bool is_in_range(const struct param *param, int64_t value)
+{
+    return (long double)value >= param->low && (long double)value <= param->high;
+}
+
 static int parse_whole(const struct param *param, const char *text, void *field, struct error *err)
 {
     const char *rest = text;
     int64_t *value = field;
-    if (scan_whole(&rest, value) && !*rest && *value >= (int64_t)param->low &&
-        *value <= (int64_t)param->high)
+    if (scan_whole(&rest, value) && !*rest && is_in_range(param, *value))
         return 0;
     return param_misfit(param, text, err, "a whole number from %.15g to %.15g", param->low,
                         param->high);
@@ -179,7 +184,7 @@ static int parse_duration(const struct param *param, const char *text, void *fie
 static json_t *format_whole(const struct param *param, const void *field)
 {
     int64_t value = *(const int64_t *)field;
-    if (value < (int64_t)param->low || value > (int64_t)param->high)
+    if (!is_in_range(param, value))
         return json_null();
     return llabs(value) <= EXACT_INTEGER_MAX ? json_integer(value)
                                              : json_sprintf("%lld", (long long)value);

@@ -144,6 +144,13 @@ def test_describe_gives_types_defaults_and_limits(daemon):
     assert "\nMethod Fractal\n" in table
 
 
+def test_the_default_of_a_number_is_a_number_whatever_its_range(daemon):
+    for method in daemon.json("describe")["methods"]:
+        for field in method["fields"]:
+            if field["type"] in ("integer", "number"):
+                assert not isinstance(field["default"], str), (method["name"], field["name"])
+
+
 # Get
 
 
