@@ -20,8 +20,7 @@ static void append_limits(char meaning[MEANING_SIZE], const json_t *param)
 {
     const json_t *range = json_object_get(param, "range"), *choice;
     if (range)
-        text_append(meaning, MEANING_SIZE, ", %.10g to %.10g", real_field(range, "min"),
-                    real_field(range, "max"));
+        append_range(meaning, MEANING_SIZE, real_field(range, "min"), real_field(range, "max"));
     size_t i;
     json_array_foreach(json_object_get(param, "choices"), i, choice)
         text_append(meaning, MEANING_SIZE, "%s %s", i ? "," : ":", json_string_value(choice));

@@ -34,7 +34,7 @@ static void print_field(const char *label, const struct param *param)
                     choices[i]);
     enum value_kind kind = param_type_info(param)->kind;
     if (kind == VALUE_INTEGER || kind == VALUE_NUMBER)
-        text_append(text, sizeof text, ", %.10g to %.10g", param->low, param->high);
+        append_range(text, sizeof text, param->low, param->high);
     const char *fallback = param->default_help ? param->default_help : param->fallback;
     if (fallback)
         text_append(text, sizeof text, " (default: %s)", fallback);

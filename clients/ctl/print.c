@@ -1,6 +1,7 @@
 #include "clients/ctl/print.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +31,14 @@ char *value_text(const json_t *value)
     }
     text_sanitize(text);
     return text;
+}
+
+void append_range(char *text, size_t size, double low, double high)
+{
+    if (high > 0x1p63 && high == ldexp(1, ilogb(high)))
+        text_append(text, size, ", %.10g to 2^%d", low, ilogb(high));
+    else
+        text_append(text, size, ", %.10g to %.10g", low, high);
 }
 
 void print_wrapped(const char *text, int column)

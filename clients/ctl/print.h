@@ -13,6 +13,9 @@ void print_json(const json_t *value, bool exact);
  * frees the text. Exits if memory runs out. */
 char *value_text(const json_t *value);
 
+/* Appends ", LOW to HIGH" to the text. A huge power of two is written as one. */
+void append_range(char *text, size_t size, double low, double high);
+
 /* Prints text and a newline, starting at `column` and wrapping back to it. */
 void print_wrapped(const char *text, int column);
 

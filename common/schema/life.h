@@ -35,7 +35,7 @@ enum { BOARD_SIDE_MAX = 1 << 20 };
 
 #define LIFE_RUN_FIELDS(owner)                                                                   \
     { PARAM(owner, generations, generations), "100",                                             \
-      "how many generations to run, such as 500, 1e9 or 2^60", 0, 0x1p1000 },                    \
+      "how many generations to run (such as 500, 1e9 or 2^60)", 0, 0x1p1000 },                   \
     { PARAM(owner, output, choice), "none", "whether the cells come back",                       \
       CHOICES("none", "cells"), .flag = PARAM_FLAG_NONE },                                       \
     LIFE_FORMAT_FIELD(owner)

@@ -122,6 +122,7 @@ def test_help_needs_no_daemon_and_shows_the_rows(idle):
     text = idle.run("shimmerctl", "--help").stdout
     assert max(map(len, text.splitlines())) <= 100
     assert re.search(r"--samples N +the samples .*, 1 to 16\s+\(default: 3 for", text)
+    assert re.search(r"--generations N .*, 0 to 2\^1000\s", text)
     assert "--show[=STREAM]" in text
     assert "--inline" not in text
 
