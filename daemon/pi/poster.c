@@ -82,10 +82,10 @@ void pi_poster_destroy(struct pi_poster *poster)
 
 /* The lines are a power of ten of lattice steps apart. They fade as they close up, and by the time
  * that the finest have gone, the next have taken their strength. */
-static void rule_disc(struct poster *picture, double radius, double strength)
+static void rule_disc(struct poster *picture, double radius, double spacing, double strength)
 {
     double decades = log10(radius / RULES_ACROSS_RADIUS), left = ceil(decades) - decades;
-    picture->rule_spacing = (float)(picture->spacing * pow(10, ceil(decades)));
+    picture->rule_spacing = (float)(spacing * pow(10, ceil(decades)));
     for (size_t i = 0; i < COUNT_OF(picture->rule_opacities); i++)
         picture->rule_opacities[i] =
             (float)(0.3 * strength * MIN(left + (double)i, 2) * (ceil(decades) + (double)i >= 0));
@@ -109,10 +109,11 @@ void pi_poster_draw(const struct pi_poster *poster, struct circle_view view,
         .radius = (float)(spacing * (view.radius + dots * (resting - view.radius))),
         .reach = (float)poster->room,
         .dots = (float)dots,
-        .spacing = (float)spacing,
+        /* Closer dots are not shown, and the kernel could not number them all. */
+        .spacing = (float)MAX(spacing, DOT_SPACING_MIN),
         .lit = dots > 0 ? (int)counted.radius : 0,
     };
-    rule_disc(&picture, view.radius, view.ruling);
+    rule_disc(&picture, view.radius, spacing, view.ruling);
     if (poster->figures)
         pi_figures_write(poster->figures, counted, poster->soft, &picture);
     poster_draw(&picture, poster->figures ? pi_figures_atlas(poster->figures) : NULL,
