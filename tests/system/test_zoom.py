@@ -1,9 +1,9 @@
 """The fractal scene's zoom: where it is, how sharp it is, and printing its frames."""
 
+import base64
 import csv
 import json
 import math
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from checks import snapshot
 from fingers import Fingers
 from PIL import Image
 from rig import eventually
+from scene import Scene, tap
 
 SIZE = ["width=160", "height=90"]
 BRANCH = ["--center", "0,1"]  # It has detail at every depth, and few iterations.
@@ -113,14 +114,16 @@ def test_a_stretch_grows_evenly_from_the_whole_set(daemon):
 
 
 def test_a_touch_does_not_move_a_picture_that_is_stretching(daemon):
-    start_zoom(daemon, [*BRANCH, "--span", "1e-4", *TURNED], "touch=true", "start_span=0.01")
-    stop_in_zoom(daemon)
-    pictures = [snapshot(daemon, "ripple")[0].astype(int)]
-    with Fingers(daemon, "ripple") as fingers:
-        fingers.touch(0, 0.5, 0.5)
-        eventually(lambda: daemon.stream("ripple")["playing"])
-        pictures += [snapshot(daemon, "ripple")[0].astype(int) for _ in range(10)]
-    assert max(np.abs(after - before).mean() for before, after in pairwise(pictures)) < 3
+    """The frames are so short that a sharper picture has no time to fade in."""
+    save_place(daemon, *BRANCH, "--span", "1e-4", *TURNED)
+    place = "base64:" + base64.b64encode((daemon.folder / "place.png").read_bytes()).decode()
+    keys = {"mode": "zoom", "locations": [place], "start_span": "0.01", "touch": True}
+    with Scene("fractal", 160, 90, **keys) as scene:
+        for _ in range(50):  # Five seconds of zooming, however long its key frames take.
+            held = scene.frame()
+            eventually(lambda held=held: (scene.frame(0.1) != held).any())
+        pictures = [scene.frame(), *(scene.frame(0.001, tap(0.5, 0.5)) for _ in range(10))]
+    assert np.abs(np.diff(np.array(pictures, int), axis=0)).mean((1, 2, 3)).max() < 1
 
 
 def test_a_zoom_is_fully_sharp_from_its_first_key_frame(daemon):
