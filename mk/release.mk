@@ -3,8 +3,8 @@
 RELEASE := shimmer-$(VERSION)
 DIST := $(BUILD)/$(RELEASE).tar.gz
 DEBS := $(BUILD)/deb
-DIST_FILES := Makefile README.md CONTRIBUTING.md ruff.toml .ci .clang-format .clang-tidy .gitattributes .gitignore \
-	clients common conf daemon debian docs gpu include mk scripts systemd tests
+DIST_FILES := Makefile README.md CONTRIBUTING.md biome.jsonc ruff.toml .ci .clang-format .clang-tidy \
+	.gitattributes .gitignore clients common conf daemon debian docs gpu include mk scripts systemd tests
 
 .PHONY: dist deb test-deb
 
