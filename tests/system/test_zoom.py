@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from checks import snapshot
 from fingers import Fingers
 from PIL import Image
 from rig import eventually
