@@ -28,5 +28,6 @@ def guest(machine):
     machine.write("/etc/shimmer/kms.conf", "")
     since = machine.run("date +%s")
     yield machine
-    print(machine.run(f"journalctl --since @{since} --unit 'shimmer*' --output short-monotonic"))
+    units = "--unit 'shimmer*' --unit 'desktop-*'"
+    print(machine.run(f"journalctl --since @{since} {units} --output short-monotonic"))
     machine.run("systemctl stop 'shimmer*'; rm -f /var/lib/shimmer/*")

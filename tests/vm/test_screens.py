@@ -155,3 +155,4 @@ def test_a_wall_follows_a_second_card_as_it_comes_and_goes(guest):
     guest.await_screen(0, tiles[0], "bound")
     assert guest.property("shimmer-kms", "MainPID") == viewer
     guest.run("echo 1 >/sys/bus/pci/devices/0000:01:00.0/remove")
+    guest.qmp("device_del", id="bochs")  # Otherwise the card would be back after a reboot.
