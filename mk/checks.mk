@@ -90,7 +90,8 @@ sanitize-kernels:
 # GCC warns that it does not follow fences; the ring's are marked by hand.
 tsan:
 	@TSAN_OPTIONS='halt_on_error=1 suppressions="$(abspath tests/lint/tsan.supp)"' $(MAKE) \
-		BUILD=$(BUILD)/tsan CUDA=0 CFLAGS='-O2 -g -fsanitize=thread -Wno-tsan' test-system
+		BUILD=$(BUILD)/tsan CUDA=0 CFLAGS='-O2 -g -fsanitize=thread -Wno-tsan' \
+		UNSANITIZED_KERNELS='$(SLOW_KERNELS)' test-system
 
 soak:
 	@scripts/install-packages build test
