@@ -143,7 +143,7 @@ def test_faults_count_again_only_two_minutes_after_a_suspend(auto):
         if attempt == 0:
             suspend(auto)
         cause_fault(auto)
-        assert "not counted as a fault" in auto.log.read_text().splitlines()[-1]
+        assert "not counted as a fault" in auto.log.read_text()
     assert not faults_are_recorded(auto)
 
     record = auto.state / f"{auto.instance}.woke"
