@@ -62,11 +62,11 @@ int method_status(struct daemon *daemon, struct call *call, struct error *err)
     for (const struct stream *stream = NULL; (stream = stream_list_next(list, stream));)
         json_array_append_new(streams, stream_describe(stream));
     json_t *reply = json_pack(
-        "{ss ss ss ss ss* ss* so so sb}", "version", SHIMMER_VERSION, "instance", daemon->instance,
+        "{ss ss ss ss ss* ss* so sO sb}", "version", SHIMMER_VERSION, "instance", daemon->instance,
         "backend", backend_name(daemon->backend), "device", backend_device(daemon->backend),
         "fallback", *daemon->fallback.text ? daemon->fallback.text : NULL, "problem",
-        daemon_problem(daemon), "streams", streams, "removed",
-        json_deep_copy(removed_streams(list)), "can_keep", daemon->state_dir.folder != NULL);
+        daemon_problem(daemon), "streams", streams, "removed", removed_streams(list), "can_keep",
+        daemon->state_dir.folder != NULL);
     daemon_unlock_streams(daemon);
     call_reply(call, reply);
     return 0;
