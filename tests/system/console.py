@@ -1,6 +1,5 @@
 """A private shimmer-console, and a way to use its page as a person does."""
 
-import base64
 import http.client
 import json
 import re
@@ -86,10 +85,6 @@ def password_options(daemon):
     path = daemon.folder / "password"
     path.write_text(f"{PASSWORD}\n")
     return "--password-file", path
-
-
-def file_parameter(content):
-    return f"base64:{base64.b64encode(content).decode()}"
 
 
 # The page has no script of the tests' own. This one only notes what would otherwise go unseen.

@@ -1,5 +1,6 @@
 """A private daemon to test or measure, and the ways to talk to it."""
 
+import base64
 import contextlib
 import json
 import os
@@ -26,6 +27,11 @@ def eventually(condition):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
     return value
+
+
+def file_parameter(content):
+    """A file's bytes, as the value of a field or a key."""
+    return "base64:" + base64.b64encode(content).decode()
 
 
 def _stat_fields(pid, thread):

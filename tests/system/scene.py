@@ -1,6 +1,5 @@
 """Runs a scene a frame at a time, with no daemon and no clock; see tests/scene_frames.c."""
 
-import base64
 import io
 import json
 import subprocess
@@ -8,14 +7,14 @@ import tempfile
 
 import numpy as np
 from conftest import BACKEND, BUILD
-from rig import PATIENCE
+from rig import PATIENCE, file_parameter
 
 
 def png(image):
     """A Pillow image, as the value of a key."""
     file = io.BytesIO()
     image.save(file, "PNG")
-    return "base64:" + base64.b64encode(file.getvalue()).decode()
+    return file_parameter(file.getvalue())
 
 
 def tap(x, y):

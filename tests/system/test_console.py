@@ -14,9 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from checks import assert_refused
-from console import PASSWORD, Console, file_parameter, password_options
+from console import PASSWORD, Console, password_options
 from PIL import Image
-from rig import PATIENCE, ROOT, eventually
+from rig import PATIENCE, ROOT, eventually, file_parameter
 from web import Web
 
 MIB = 1 << 20

@@ -1,21 +1,17 @@
 """Fields that carry a file: their size limit, their messages, and what is taken from a PNG."""
 
-import base64
 import json
 import struct
 import zlib
 
 import pytest
 from checks import assert_refused
+from rig import file_parameter
 
 LIMIT = 16 << 20
 FIELDS = ["pattern", "points", "location", "locations", "palette"]
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 RECORD = json.dumps({"size": "7x5", "iterations": 77}).encode()
-
-
-def packed(content):
-    return "base64:" + base64.b64encode(content).decode()
 
 
 def send(daemon, field, value):
@@ -48,7 +44,7 @@ def run_with_location(daemon):
     return daemon.run("shimmerctl", "--json", "fractal", "--location", "a.png", "-o", "f.npy")
 
 
-@pytest.mark.parametrize("encode", [bytes.decode, packed], ids=["text", "base64"])
+@pytest.mark.parametrize("encode", [bytes.decode, file_parameter], ids=["text", "base64"])
 def test_a_file_has_at_most_16_mib(daemon, encode):
     largest = b"2o$2o!\n".ljust(LIMIT)
     assert send(daemon, "pattern", encode(largest))["population"] == 4
@@ -66,7 +62,12 @@ def test_a_name_in_place_of_content_is_explained(daemon, field):
         assert reply["field"] == field
         assert f'"{name}" looks like a file\'s name' in reply["message"]
         assert "base64:" in reply["message"]
-    for content in ["bo$2bo", "x = 3, y = 3, rule = B3/S23", "0.5,1.e", packed(b"glider.rle")]:
+    for content in [
+        "bo$2bo",
+        "x = 3, y = 3, rule = B3/S23",
+        "0.5,1.e",
+        file_parameter(b"glider.rle"),
+    ]:
         assert "file's name" not in send(daemon, field, content)["message"]
 
 
@@ -75,7 +76,7 @@ def test_the_record_is_found_wherever_it_is(daemon, kind):
     text = TEXTS[kind]
     others = chunk(b"zTXt", b"Shimmer2\0\0" + BOMB) * 2000 + chunk(b"tEXt", b"a\0" + b"b" * 300_000)
     for chunks in [IHDR + text + IDAT + IEND, IHDR + IDAT + others + text + IEND, text]:
-        assert send(daemon, "location", packed(SIGNATURE + chunks))["iterations"] == 77
+        assert send(daemon, "location", file_parameter(SIGNATURE + chunks))["iterations"] == 77
         (daemon.folder / "a.png").write_bytes(SIGNATURE + chunks)
         assert json.loads(run_with_location(daemon).stdout)["iterations"] == 77
 
@@ -101,6 +102,6 @@ def test_the_image_of_a_png_is_never_read(daemon):
     ids=["empty", "cut", "overlong", "not an object", "not zlib", "bomb"],
 )
 def test_a_bad_png_is_refused(daemon, chunks, part):
-    assert part in send(daemon, "location", packed(SIGNATURE + chunks))["message"]
+    assert part in send(daemon, "location", file_parameter(SIGNATURE + chunks))["message"]
     (daemon.folder / "a.png").write_bytes(SIGNATURE + chunks)
     assert_refused(run_with_location(daemon), 1, "a.png", part)

@@ -1,6 +1,5 @@
 """Golly's .rule files, Larger than Life and LifeHistory's boundaries."""
 
-import base64
 import itertools
 import random
 import shutil
@@ -10,7 +9,7 @@ import zlib
 import numpy as np
 import pytest
 from checks import assert_refused, assert_same_board, board, life_cells, life_step, snapshot
-from rig import ROOT, eventually
+from rig import ROOT, eventually, file_parameter
 
 FILES = ROOT / "tests/data/rule_files"
 CYCLIC_COLOURS = [(10, 20, 30), (0, 0, 200), (0, 100, 100), (255, 128, 0)]
@@ -241,7 +240,7 @@ def test_a_name_is_never_a_path(daemon, cyclic):
         path = str(daemon.folder / "own/Cyclic.rule")
         for fields in ({"rule": path}, {"rule": "Cyclic", "rule_file": path}):
             assert "file's content" in client.call("LifeRun", **fields)["parameters"]["message"]
-        content = "base64:" + base64.b64encode((FILES / "Parity.rule").read_bytes()).decode()
+        content = file_parameter((FILES / "Parity.rule").read_bytes())
         refusal = client.call("LifeRun", rule="Cyclic", rule_file=content)
         assert "is for Parity" in refusal["parameters"]["message"]
 

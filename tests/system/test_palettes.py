@@ -1,12 +1,10 @@
 """Palettes: lists of colours, other programs' files, and the built-in ones."""
 
-import base64
-
 import numpy as np
 import pytest
 from colours import DICHROMACIES, oklab, rgb
 from PIL import Image
-from rig import ROOT
+from rig import ROOT, file_parameter
 from scene import Scene
 from terminal import Terminal
 
@@ -18,7 +16,7 @@ BLACK, WHITE, RED, BLUE = "0 0 0 1", "1 1 1 1", "1 0 0 1", "0 0 1 1"
 
 
 def file(name):
-    return "base64:" + base64.b64encode((FILES / name).read_bytes()).decode()
+    return file_parameter((FILES / name).read_bytes())
 
 
 def colour_at(palette, place):

@@ -1,6 +1,5 @@
 """The PNG and JPEG files that shimmerctl writes."""
 
-import base64
 import json
 import os
 import struct
@@ -10,6 +9,7 @@ import numpy as np
 import pytest
 from checks import assert_refused
 from PIL import Image, JpegImagePlugin
+from rig import file_parameter
 
 VALLEY = ["--center", "-0.7436,0.1318", "--span", "1e-2", "--iterations", "100"]
 EXIF_DIRECTORY, COLOUR_SPACE, SRGB = 0x8769, 0xA001, 1
@@ -104,7 +104,7 @@ def test_a_jpeg_is_a_location(jpeg_daemon):
     jpeg_daemon.json("fractal", "--location", "a.jpg", "-o", "b.png")
     assert np.array_equal(decoded(folder / "a.png"), decoded(folder / "b.png"))
 
-    whole = "base64:" + base64.b64encode((folder / "a.jpg").read_bytes()).decode()
+    whole = file_parameter((folder / "a.jpg").read_bytes())
     with jpeg_daemon.connect() as connection:
         reply = connection.call("Fractal", location=whole, output="picture")["parameters"]
     assert reply["request"] == json.loads(Image.open(folder / "a.png").text["Shimmer"])

@@ -1,6 +1,5 @@
 """The fractal scene's zoom: where it is, how sharp it is, and printing its frames."""
 
-import base64
 import csv
 import json
 import math
@@ -10,7 +9,7 @@ import numpy as np
 import pytest
 from fingers import Fingers
 from PIL import Image
-from rig import eventually
+from rig import eventually, file_parameter
 from scene import Scene, tap
 
 SIZE = ["width=160", "height=90"]
@@ -115,7 +114,7 @@ def test_a_stretch_grows_evenly_from_the_whole_set(daemon):
 def test_a_touch_does_not_move_a_picture_that_is_stretching(daemon):
     """The frames are so short that a sharper picture has no time to fade in."""
     save_place(daemon, *BRANCH, "--span", "1e-4", *TURNED)
-    place = "base64:" + base64.b64encode((daemon.folder / "place.png").read_bytes()).decode()
+    place = file_parameter((daemon.folder / "place.png").read_bytes())
     keys = {"mode": "zoom", "locations": [place], "start_span": "0.01", "touch": True}
     with Scene("fractal", 160, 90, **keys) as scene:
         for _ in range(50):  # Five seconds of zooming, however long its key frames take.
